@@ -1,0 +1,83 @@
+"""Runs the GPU tests, then times MITM on resnet18 at batch 32. Writes both into a folder."""
+
+import argparse
+import json
+import subprocess
+import sys
+from collections.abc import Iterator
+from itertools import islice, repeat
+from pathlib import Path
+from time import perf_counter
+
+import torch
+from loops import load_images, plain_steps, runner_steps
+
+from cilrepro.evaluation.scoring import Scorer
+from cilrepro.methods.core import Setup
+from cilrepro.sources.images import ImageSet
+from cilrepro.training.hardware import Hardware, find_device
+from cilrepro.training.lanes import interleave
+
+WARM_UP = 3 * 157 + 20  # an epoch's short last batch is captured at its third appearance
+
+
+def rate(steps: Iterator[object], warm_up: int, timed: int) -> float:
+    list(islice(steps, warm_up))
+    torch.cuda.synchronize()
+    start = perf_counter()
+    list(islice(steps, timed))
+    torch.cuda.synchronize()
+    return timed / (perf_counter() - start)
+
+
+def training(data: ImageSet, hardware: Hardware, runs: int) -> float:
+    """Steps a second, summed over the runs."""
+    each = [runner_steps("mitm", data, hardware, runs) for _ in range(runs)]
+    warm_up, timed = (WARM_UP, 600) if hardware.capture else (20, 100)
+    return rate(interleave(each, hardware.device, runs), warm_up * runs, timed)
+
+
+def evaluation(data: ImageSet, hardware: Hardware) -> float:
+    """Test images a second."""
+    network = Setup([100], "resnet18", seed=0, bf16=True).network().eval()
+    network.to(hardware.device, memory_format=torch.channels_last)
+    if hardware.compile:
+        network.backbone.compile(dynamic=False)
+    scorer = Scorer(data.test, [100], hardware.device)
+    scans = (scorer.correct(lambda x: network(x).logits, 1) for _ in repeat(None))
+    return len(data.test.labels) * rate(scans, 1, 10)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("out", type=Path)
+    parser.add_argument("--data", help="CIFAR-100's path; default: noise of the same shape")
+    options = parser.parse_args()
+    device = find_device("cuda")
+    options.out.mkdir(parents=True, exist_ok=True)
+    command = [sys.executable, "-m", "pytest", "-q", "--tb=short", "tests/test_gpu.py"]
+    tests = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
+    (options.out / "tests.txt").write_text(tests.stdout)
+    print(tests.stdout[-4000:], flush=True)
+
+    data = load_images(options.data)
+    results: dict[str, object] = {"device": Hardware(device).name, "torch": torch.__version__}
+
+    def report(name: str, value: float) -> None:
+        results[name] = round(value, 1)
+        print(f"{name}: {value:.1f}", flush=True)
+        (options.out / "speed.json").write_text(json.dumps(results, indent=2))
+
+    torch.backends.cudnn.benchmark = True
+    report("steps/s, plain loop", rate(plain_steps("mitm", data, device), 160, 150))
+    report("steps/s, runner, eager", training(data, Hardware(device, capture=False), 1))
+    for label, compile in (("captured", False), ("captured and compiled", True)):
+        hardware = Hardware(device, compile=compile)
+        for runs in (1, 4):
+            report(f"steps/s, runner, {label}, {runs} at a time", training(data, hardware, runs))
+        report(f"test images/s{', compiled' * compile}", evaluation(data, hardware))
+    sys.exit(tests.returncode)
+
+
+if __name__ == "__main__":
+    main()

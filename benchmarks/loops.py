@@ -1,0 +1,108 @@
+"""The two loops that the benchmarks compare: a plain one, and the runner's."""
+
+from collections.abc import Iterator
+from copy import deepcopy
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import torch
+from PIL import Image
+from torch import Tensor, nn
+from torch.nn.functional import cross_entropy, mse_loss
+from torch.utils.data import DataLoader, Dataset
+from torchvision import transforms
+
+from cilrepro.methods.core.discovery import load_method
+from cilrepro.models.backbones import BACKBONES
+from cilrepro.models.network import MEAN, STD
+from cilrepro.runs.profiles import load_profile
+from cilrepro.runs.resolve import resolve_settings
+from cilrepro.sources.catalogue import Catalogue
+from cilrepro.sources.images import ImageSet, Split
+from cilrepro.training.checkpoint import Checkpoint
+from cilrepro.training.hardware import Hardware
+from cilrepro.training.runner import Runner
+
+BATCH = 32
+
+
+def load_images(data: str | None) -> ImageSet:
+    """The named set, or noise in the shape of CIFAR-100: speed does not depend on the content."""
+    if data:
+        catalogue = Catalogue(Path("data"), {})
+        return catalogue.prepare(data).load(catalogue.images)
+    random = np.random.default_rng(0)
+    train, test = (
+        Split(
+            random.integers(256, size=(100 * n, 32, 32, 3), dtype=np.uint8),
+            np.arange(100).repeat(n),
+        )
+        for n in (500, 100)
+    )
+    return ImageSet([str(label) for label in range(100)], train, test)
+
+
+class _Transformed(Dataset):
+    """The second task's images, served as torchvision's CIFAR class serves them."""
+
+    def __init__(self, split: Split) -> None:
+        second = (split.labels >= 10) & (split.labels < 20)
+        self.images, self.labels = split.images[second], split.labels[second]
+        self.transform = transforms.Compose(
+            [
+                transforms.RandomCrop(32, padding=4),
+                transforms.RandomHorizontalFlip(),
+                transforms.ToTensor(),
+                transforms.Normalize(MEAN, STD),
+            ]
+        )
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __getitem__(self, index: int) -> tuple[Tensor, int]:
+        return self.transform(Image.fromarray(self.images[index])), int(self.labels[index])
+
+
+def plain_steps(method: str, data: ImageSet, device: torch.device) -> Iterator[None]:
+    """`finetune` or `mitm` on resnet18, as commonly written: fp32, default layout, DataLoader."""
+    cuda = device.type == "cuda"
+    loader = DataLoader(
+        _Transformed(data.train),
+        BATCH,
+        shuffle=True,
+        num_workers=4 if cuda else 0,  # on a CPU, workers would take cores from the network
+        pin_memory=cuda,
+        persistent_workers=cuda,
+    )
+    network = nn.Sequential(BACKBONES["resnet18"](), nn.Linear(512, 100)).to(device)
+    leading, trailing = deepcopy(network), deepcopy(network).requires_grad_(False)
+    optimiser = torch.optim.SGD([*network.parameters(), *leading.parameters()], 0.01, momentum=0.9)
+    while True:
+        for images, labels in loader:
+            x, y = images.to(device, non_blocking=True), labels.to(device, non_blocking=True)
+            logits = network(x)
+            if method == "mitm":
+                lead = leading(x)[:, 10:20]
+                loss = cross_entropy(lead, y - 10) + mse_loss(logits[:, 10:20], lead.detach())
+                loss = loss + mse_loss(logits[:, :10], trailing(x)[:, :10])
+            else:
+                loss = cross_entropy(logits[:, :20], y)
+            optimiser.zero_grad()
+            loss.backward()
+            optimiser.step()
+            yield
+
+
+def runner_steps(
+    method: str, data: ImageSet, hardware: Hardware, sharing: int = 1, **chosen: Any
+) -> Iterator[object]:
+    """The `paper` profile from its second task on, with checkpoints and without evaluation."""
+    settings = resolve_settings(method, load_profile("paper"), {"eval_every": 0} | chosen)
+    with TemporaryDirectory() as folder:
+        checkpoint = Checkpoint(Path(folder) / "checkpoint", sharing)
+        runner = Runner(load_method(method), settings, 0, data, hardware, checkpoint)
+        runner.at.task = 1
+        yield from runner.run()

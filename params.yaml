@@ -1,0 +1,15 @@
+profile: quick  # quick | laptop | paper
+seeds: null     # a list, or null for the profile's own
+lambda: 1.0     # MITM's weight on the leading loss (Eq. 8). Table 5's rows keep their own.
+
+# These replace the profile's value in every experiment. null keeps it.
+epochs: null
+lr: null
+backbone: null
+eval_every: null
+
+# Where each set comes from: download, absent (its cells read "not run"), or the path of the
+# original archive, packed or not, or of a folder of Parquet shards. `quick` needs none.
+sources:
+  cifar100: download
+  cifar10: download

@@ -1,0 +1,1 @@
+"""Regenerates two class-incremental learning papers, from the images to the tables."""

@@ -1,0 +1,1 @@
+"""Tasks, sampling and augmentation, on tensors that live on the device."""

@@ -1,0 +1,1 @@
+"""Counts from a method's predictions, and metrics from those counts."""

@@ -1,0 +1,53 @@
+"""Reading what users write, and writing files that are whole or absent."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML, YAMLError
+
+from cilrepro.errors import UserError
+
+PACKAGE = Path(__file__).parent
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Replaces `path` in one step, so that a kill or a full disk leaves the old file."""
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_json(path: Path, value: object) -> None:
+    write_whole(path, (json.dumps(value, indent=2, allow_nan=False) + "\n").encode())
+
+
+def read_json(path: Path) -> Any:
+    return json.loads(path.read_bytes())
+
+
+def read_yaml(source: Path | str) -> Any:
+    """Parses a file or a text as YAML 1.2, as DVC does. There `1e-3` is a number."""
+    try:
+        return YAML(typ="safe", pure=True).load(source)
+    except (YAMLError, OSError) as error:
+        raise UserError(f"Cannot read {source}: {error}") from None
+
+
+def digest(value: object) -> str:
+    """A short hash of anything that JSON can hold."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def digest_code(files: Iterable[Path]) -> str:
+    """A hash of source files that ignores their location and their line endings."""
+    return digest([file.read_text(encoding="utf-8") for file in files])

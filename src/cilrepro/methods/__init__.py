@@ -1,0 +1,1 @@
+"""One file per method. A method is found by its file name."""

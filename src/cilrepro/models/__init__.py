@@ -1,0 +1,1 @@
+"""Networks that return logits and features."""

@@ -1,0 +1,66 @@
+"""The stage that resolves each experiment into its runs.
+
+An experiment's plan changes only when its settings, its code or its data do, and its training
+stage depends on that plan alone.
+"""
+
+from cilrepro.errors import UserError, unknown
+from cilrepro.files import write_json
+from cilrepro.pipeline.prepare import prepare
+from cilrepro.pipeline.project import Project
+from cilrepro.runs.folder import METRICS, Job, RunFolder
+from cilrepro.runs.resolve import resolve, setting_names
+from cilrepro.runs.spec import RunSpec
+
+
+def plan(project: Project, seeds: list[int] | None = None) -> dict[str, list[RunSpec]]:
+    """The runs of each experiment. One whose data is absent has none."""
+    prepared, profile = prepare(project), project.profile
+    _adopt_pulled_dumps(project)
+    plans: dict[str, list[RunSpec]] = {}
+    for name, experiment in project.experiments.items():
+        data = prepared.get(project.data_of(experiment))
+        try:
+            known = setting_names(experiment.method)
+            chosen = (
+                ({"eval_every": 1} if experiment.min_acc and profile.exact_min_acc else {})
+                | project.benchmarks[experiment.benchmark].settings
+                | {key: value for key, value in project.params.settings().items() if key in known}
+                | experiment.settings
+            )
+            plans[name] = [
+                resolve(experiment.method, data, profile, chosen, seed)
+                for seed in seeds or project.seeds
+                if data
+            ]
+        except UserError as error:
+            raise UserError(f"Experiment {name}: {error}") from None
+    return plans
+
+
+def planned_jobs(
+    project: Project, only: list[str] | None = None, seeds: list[int] | None = None
+) -> list[Job]:
+    """The first seed of every experiment comes before the second of any."""
+    for name in only or []:
+        if name not in project.experiments:
+            raise UserError(unknown("experiment", name, project.experiments))
+    plans = plan(project, seeds)
+    jobs = [project.job(name, spec) for name in only or plans for spec in plans[name]]
+    return sorted(jobs, key=lambda job: job.spec.seed)
+
+
+def write_plans(project: Project) -> None:
+    folder = project.output("plan")
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, specs in plan(project).items():
+        write_json(folder / f"{name}.json", [spec.model_dump(mode="json") for spec in specs])
+
+
+def _adopt_pulled_dumps(project: Project) -> None:
+    """Enters runs that came by `dvc pull` into the run store, so that they are not redone."""
+    for marker in project.output("train").glob(f"*/*/{METRICS}"):
+        dump = RunFolder(marker.parent)
+        stored = project.job(marker.parent.parent.name, dump.spec()).folder
+        if not stored.path.exists():
+            dump.copy_dump(stored.path)

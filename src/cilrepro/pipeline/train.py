@@ -1,0 +1,19 @@
+"""The stage that trains one experiment. Where the store has its runs, it imports no torch."""
+
+from cilrepro.files import read_json, write_json
+from cilrepro.pipeline.project import Project
+from cilrepro.runs.spec import RunSpec
+
+
+def train(project: Project, experiment: str) -> None:
+    plan = read_json(project.output("plan") / f"{experiment}.json")
+    jobs = [project.job(experiment, RunSpec(**spec)) for spec in plan]
+    if missing := [job for job in jobs if not job.folder.finished]:
+        from cilrepro.runs.launch import launch
+
+        launch(missing, project.catalogue.images)
+    output = project.output("train") / experiment
+    output.mkdir(parents=True, exist_ok=True)
+    write_json(output / "runs.json", [job.spec.key for job in jobs])  # DVC caches no empty folder
+    for job in jobs:
+        job.folder.copy_dump(output / f"seed-{job.spec.seed}", timing=False)

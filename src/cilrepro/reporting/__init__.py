@@ -1,0 +1,1 @@
+"""Tables, figures, claims and the tolerance check. Imports no torch."""

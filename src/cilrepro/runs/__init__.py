@@ -1,0 +1,1 @@
+"""One run: what defines it, what its folder holds and how it gets done."""

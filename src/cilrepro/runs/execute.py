@@ -1,0 +1,58 @@
+"""Does one run in its folder: starts it, resumes it or finds it finished."""
+
+import platform
+from collections.abc import Iterator
+from importlib.metadata import version
+from pathlib import Path
+
+from filelock import FileLock
+
+from cilrepro.evaluation.metrics import compute_metrics
+from cilrepro.files import write_json, write_whole
+from cilrepro.methods.core.discovery import load_method
+from cilrepro.runs.counts import Counts
+from cilrepro.runs.folder import CHECKPOINT, FORMAT, METRICS, MODEL, RunFolder
+from cilrepro.runs.spec import RunSpec
+from cilrepro.training.checkpoint import Checkpoint, serialise
+from cilrepro.training.hardware import Hardware
+from cilrepro.training.runner import Progress, Runner
+
+
+def execute(
+    spec: RunSpec, folder: RunFolder, images: Path, hardware: Hardware, sharing: int = 1
+) -> Iterator[Progress]:
+    """Yields after every step. Raises `filelock.Timeout` if another process has the run.
+
+    `images` is the folder of prepared sets. `sharing` runs take turns in this process.
+    """
+    folder.admit(spec)
+    folder.path.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.path / ".lock", timeout=0):
+        folder.admit(spec)  # another process may have come first
+        if not folder.finished:
+            folder.describe(spec)
+            checkpoint = Checkpoint(folder.path / CHECKPOINT, sharing)
+            kind, data = load_method(spec.method), spec.data.load(images)
+            runner = Runner(kind, spec.settings, spec.seed, data, hardware, checkpoint)
+            yield from runner.run()
+            _finish(spec, folder, runner, hardware)
+        (folder.path / CHECKPOINT).unlink(missing_ok=True)
+
+
+def _finish(spec: RunSpec, folder: RunFolder, runner: Runner, hardware: Hardware) -> None:
+    """metrics.json comes last, since it marks the run as finished."""
+    header = {"format": FORMAT, "key": spec.key}
+    write_whole(folder.path / MODEL, serialise(runner.method.state_dict(), header))
+    counts = Counts.from_rows(runner.accuracy.rows().numpy(), runner.curve.rows().numpy())
+    counts.write(folder.path)
+    libraries = {name: version(name) for name in ("torch", "numpy", "safetensors")}
+    folder.describe(
+        spec,
+        device=hardware.name,
+        precision="bf16" if runner.method.setup.bf16 else "fp32",
+        compiled=hardware.compile,
+        seconds=round(runner.at.seconds, 1),
+        min_acc_exact=spec.settings["eval_every"] == 1,
+        versions={"python": platform.python_version(), **libraries},
+    )
+    write_json(folder.path / METRICS, compute_metrics(counts.accuracy, counts.curve))

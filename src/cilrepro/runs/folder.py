@@ -1,0 +1,78 @@
+"""A run's folder: its files and their format. Imports no torch."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from cilrepro.errors import UserError
+from cilrepro.files import read_json, write_json, write_whole
+from cilrepro.runs.spec import RunSpec
+
+FORMAT = 1
+RECORD, METRICS = "run.json", "metrics.json"
+ACCURACY, CURVE = "accuracy.csv", "curve.parquet"
+MODEL, CHECKPOINT = "model.safetensors", "checkpoint.safetensors"
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    path: Path
+
+    @property
+    def finished(self) -> bool:
+        return (self.path / METRICS).exists()
+
+    def record(self) -> dict[str, Any]:
+        file = self.path / RECORD
+        try:
+            record = read_json(file)
+            version = record["format"]
+        except (ValueError, LookupError, TypeError):
+            raise UserError(f"{file} is not the record of a run. Choose another folder.") from None
+        if version != FORMAT:
+            raise UserError(f"{file} has format {version}. Upgrade cilrepro to read it.")
+        return record
+
+    def spec(self) -> RunSpec:
+        return RunSpec.pick(self.record(), str(self.path / RECORD))
+
+    def describe(self, spec: RunSpec, **facts: object) -> None:
+        """Writes run.json."""
+        order = spec.data.classes[: sum(spec.task_sizes)]
+        record = {"format": FORMAT, "key": spec.key, **facts, **spec.model_dump(mode="json")}
+        write_json(self.path / RECORD, record | {"class_order": order})
+
+    def admit(self, spec: RunSpec) -> None:
+        """Refuses a folder that holds anything that the run would wrongly reuse or overwrite."""
+        if self.path.exists() and not self.path.is_dir():
+            raise UserError(f"{self.path} is a file. The output must be a folder.")
+        if not (self.path / RECORD).exists():
+            for name in (METRICS, ACCURACY, CURVE, MODEL, CHECKPOINT):
+                if (self.path / name).exists():
+                    raise UserError(f"{self.path} already holds a {name}. Choose another folder.")
+        elif (held := self.spec()).key != spec.key:
+            raise UserError(
+                f"{self.path} holds a different run: {'; '.join(spec.differences(held))}.\n"
+                "Choose another folder, or delete this one."
+            )
+
+    def copy_dump(self, target: Path, timing: bool = True) -> None:
+        """Copies all but the model. Without `timing`, a repeated run gives identical files."""
+        target.mkdir(parents=True, exist_ok=True)
+        record = self.record()
+        write_json(target / RECORD, record if timing else record | {"seconds": None})
+        for name in (ACCURACY, CURVE, METRICS):
+            write_whole(target / name, (self.path / name).read_bytes())
+
+
+@dataclass(frozen=True)
+class Job:
+    """A run and the folder in which it is to be done."""
+
+    name: str  # of the experiment
+    spec: RunSpec
+    folder: RunFolder
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}, seed {self.spec.seed}"

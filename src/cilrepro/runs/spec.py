@@ -1,0 +1,62 @@
+"""Everything that decides a run's result. Imports no torch."""
+
+from pathlib import Path
+from typing import Any
+
+from cilrepro.files import PACKAGE, digest, digest_code
+from cilrepro.settings import Frozen
+from cilrepro.sources.images import Prepared
+
+# The code that training runs. Readers are covered by the data's fingerprint instead, and
+# metrics are recomputed from the counts.
+_SHARED_CODE = (
+    "data/*.py",
+    "models/*.py",
+    "methods/core/*.py",
+    "training/*.py",
+    "evaluation/probes.py",
+    "evaluation/scoring.py",
+)
+
+
+def code_hash(method_file: Path) -> str:
+    shared = [file for pattern in _SHARED_CODE for file in sorted(PACKAGE.glob(pattern))]
+    return digest_code([*shared, method_file])
+
+
+class RunSpec(Frozen):
+    method: str  # a name, or the path of a file
+    seed: int
+    settings: dict[str, Any]  # every one, resolved
+    departures: list[str]  # the settings that differ from the method's published recipe
+    task_sizes: list[int]
+    data: Prepared
+    code: str
+
+    @property
+    def key(self) -> str:
+        """Equal keys give equal results. The code's hash stands for the method."""
+        return digest([self.seed, self.settings, self.data.fingerprint, self.code])
+
+    def describe(self) -> str:
+        """The data, network and schedule, which belong beside every number."""
+        data, settings = self.data, self.settings
+        return (
+            f"{data.name} ({data.train_images:,} training and {data.test_images:,} test images), "
+            f"{sum(self.task_sizes)} classes in {len(self.task_sizes)} tasks, "
+            f"{settings['backbone']}, {settings['epochs']} epochs a task at rate {settings['lr']:g}"
+        )
+
+    def differences(self, other: "RunSpec") -> list[str]:
+        """What sets `other` apart from this run, for a message."""
+
+        def facts(spec: RunSpec) -> dict[str, Any]:
+            identity = {"seed": spec.seed, "data": spec.data.fingerprint, "code": spec.code}
+            return {"method": spec.method} | spec.settings | identity
+
+        mine, theirs = facts(self), facts(other)
+        return [
+            f"{key} is {theirs[key]} there and {mine[key]} here"
+            for key in mine
+            if key in theirs and mine[key] != theirs[key]
+        ]

@@ -1,0 +1,1 @@
+"""Reads image sets from downloads, archives and shards. Imports no torch."""

@@ -1,0 +1,147 @@
+"""Turns a data set's name or path into prepared images, decoding each source once."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from filelock import FileLock
+
+from cilrepro.errors import UserError, unknown
+from cilrepro.files import digest, digest_code, read_json, write_json
+from cilrepro.sources import digits
+from cilrepro.sources.cifar import cifar_files, read_cifar
+from cilrepro.sources.download import Download
+from cilrepro.sources.images import ImageSet, Prepared, store
+
+Reader = Callable[[], ImageSet]
+
+
+@dataclass(frozen=True)
+class Named:
+    """A set that is known by name, with its size when whole."""
+
+    title: str
+    classes: int
+    train_images: int
+    test_images: int
+    download: Download | None = None
+
+
+_TORONTO = "https://www.cs.toronto.edu/~kriz"
+NAMED = {
+    "digits": Named("Two-digit numbers", 100, 6_400, 2_000),
+    "cifar100": Named(
+        "CIFAR-100",
+        100,
+        50_000,
+        10_000,
+        Download(
+            f"{_TORONTO}/cifar-100-python.tar.gz",
+            "85cd44d02ba6437773c5bbd22e183051d648de2e7d6b014e1ef29b855ba677a7",
+        ),
+    ),
+    "cifar10": Named(
+        "CIFAR-10",
+        10,
+        50_000,
+        10_000,
+        Download(
+            f"{_TORONTO}/cifar-10-python.tar.gz",
+            "6d958be074577803d12ecdefd02955f39262c83c16fe9348329d7fe0b5c001ce",
+        ),
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """The sets that a user can name. Downloads and prepared images are kept under `cache`."""
+
+    cache: Path
+    sources: Mapping[str, str]  # by name: "download" (the default), "absent" or a path
+
+    @property
+    def images(self) -> Path:
+        return self.cache / "images"
+
+    def prepare(self, data: str) -> Prepared:
+        """Prepares the set with this name, or at this path."""
+        if data not in NAMED:
+            path = Path(data).expanduser().resolve()
+            if not path.exists():
+                raise UserError(f"{unknown('data set', data, NAMED)} No such path exists either.")
+            return self._once(path.name, *_identify(path))
+        named, source = NAMED[data], self.sources.get(data, "download")
+        if named.download is None:
+            return self._once(data, [digits.FILE], digits.read_digits)
+        if source == "absent":
+            raise UserError(f"params.yaml has 'sources.{data}: absent'. Give a path or 'download'.")
+        if source == "download":
+            with self._lock():
+                named.download.fetch(self.cache / "downloads")
+            source = str(named.download.file(self.cache / "downloads"))
+        if not Path(source).exists():
+            raise UserError(
+                f"In params.yaml: sources.{data} names {source}, which does not exist.\n"
+                "Give an existing path, 'download' or 'absent'."
+            )
+        prepared = self._once(data, *_identify(Path(source)))
+        if len(prepared.classes) != named.classes:
+            raise UserError(
+                f"In params.yaml: sources.{data} names {source}, which has "
+                f"{len(prepared.classes)} classes. {named.title} has {named.classes}."
+            )
+        return prepared
+
+    def _once(self, name: str, files: list[Path], read: Reader) -> Prepared:
+        """Calls `read` unless these files, unchanged, were decoded before by the same code."""
+        stamps = [(str(f.resolve()), f.stat().st_size, f.stat().st_mtime_ns) for f in files]
+        readers = digest_code(sorted(Path(__file__).parent.glob("*.py")))
+        note = self.images / f"{digest([name, stamps, readers])}.json"
+        with self._lock():
+            if note.exists():
+                prepared = Prepared(**read_json(note))
+                if prepared.file(self.images).exists():
+                    return prepared
+            prepared = store(name, read(), self.images)
+            write_json(note, prepared.model_dump())
+            return prepared
+
+    def _lock(self) -> FileLock:
+        self.images.mkdir(parents=True, exist_ok=True)
+        return FileLock(self.images / ".lock")
+
+
+def _identify(path: Path) -> tuple[list[Path], Reader]:
+    """The files that make up the set at `path`, and the function that decodes them."""
+    if path.suffix == ".parquet" and path.is_file():
+        raise UserError(f"{path} is one shard. Name the folder that holds the shards.")
+    if files := [path] if path.is_file() else cifar_files(path):
+        return files, partial(read_cifar, path)
+    train, test = _shards(path, "train"), _shards(path, "test")
+    if train and test:
+        from cilrepro.sources.parquet import read_parquet  # pyarrow is slow to import
+
+        return train + test, partial(read_parquet, train, test)
+    if len(archives := sorted(path.glob("cifar-*-python.tar.gz"))) == 1:
+        return _identify(archives[0])
+    raise UserError(
+        f"{path} holds no image set. Expected train-*.parquet and test-*.parquet shards,\n"
+        "or one CIFAR archive (the 'python version'), packed or unpacked."
+    )
+
+
+def _shards(folder: Path, split: str) -> list[Path]:
+    """A split's shards, in `folder` or one level down, where the hub's repositories keep them."""
+    shards = sorted(folder.glob(f"{split}*.parquet")) or sorted(folder.glob(f"*/{split}*.parquet"))
+    if len({shard.parent for shard in shards}) > 1:
+        raise UserError(f"{folder} holds several sets. Name one, such as {shards[0].parent}.")
+    for shard in shards:
+        if (total := re.search(r"-of-(\d+)", shard.name)) and int(total[1]) != len(shards):
+            raise UserError(
+                f"{shard.parent} has {len(shards)} {split} shards, but {shard.name} is one of "
+                f"{int(total[1])}. Fetch the missing ones, or remove the extra ones."
+            )
+    return shards

@@ -1,0 +1,44 @@
+"""100 two-digit classes, composed from 1,797 handwritten digits that ship with the package.
+
+The digits are scikit-learn's copy of "Optical Recognition of Handwritten Digits" (E. Alpaydin
+and C. Kaynak, UCI Machine Learning Repository, 1998, CC BY 4.0).
+"""
+
+from pathlib import Path
+
+import numpy as np
+
+from cilrepro.sources.images import ImageSet, Split
+
+FILE = Path(__file__).with_name("digits.csv.gz")
+TRAIN_PER_CLASS, TEST_PER_CLASS = 64, 20
+# In counting order a task's ten classes would share their first digit, and no method would have
+# a reason to read it. Stepping by 37 varies both digits within every task.
+NUMBERS = [37 * label % 100 for label in range(100)]
+
+
+def read_digits() -> ImageSet:
+    rows = np.loadtxt(FILE, delimiter=",", dtype=np.int64)
+    glyphs = (rows[:, :-1] * 255 // 16).astype(np.uint8).reshape(-1, 8, 8)
+    digits = rows[:, -1]
+    held_out = np.arange(len(rows)) % 4 == 0  # train and test share no source digit
+    return ImageSet(
+        classes=[f"{number:02}" for number in NUMBERS],
+        train=_compose(glyphs[~held_out], digits[~held_out], TRAIN_PER_CLASS),
+        test=_compose(glyphs[held_out], digits[held_out], TEST_PER_CLASS),
+        shift=1,
+        mirror=False,
+    )
+
+
+def _compose(glyphs: np.ndarray, digits: np.ndarray, per_class: int) -> Split:
+    """Sets two digits side by side on a 16×16 canvas."""
+    random = np.random.RandomState(0)  # the one generator whose stream NumPy keeps fixed
+    canvas = np.zeros((100, per_class, 16, 16, 3), np.uint8)
+    for label, number in enumerate(NUMBERS):
+        pair = [
+            glyphs[random.choice(np.flatnonzero(digits == digit), per_class, replace=False)]
+            for digit in divmod(number, 10)
+        ]
+        canvas[label, :, 4:12] = np.concatenate(pair, axis=2)[..., None]
+    return Split(canvas.reshape(-1, 16, 16, 3), np.repeat(np.arange(100), per_class))

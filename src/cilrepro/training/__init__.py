@@ -1,0 +1,1 @@
+"""The runner: how a method's plan is carried out. It names no method."""

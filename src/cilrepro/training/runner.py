@@ -1,0 +1,143 @@
+"""Takes a method through its tasks: phases, evaluation and checkpoints."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from time import monotonic
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from cilrepro.data.streams import stream
+from cilrepro.data.tasks import Sequencing, Task, make_tasks
+from cilrepro.evaluation.probes import Probes
+from cilrepro.evaluation.scoring import Scorer
+from cilrepro.methods.core import Fit, Method, Setup
+from cilrepro.models.backbones import Backbone
+from cilrepro.sources.images import ImageSet
+from cilrepro.training.checkpoint import Checkpoint, Position
+from cilrepro.training.hardware import Hardware, Numerics
+from cilrepro.training.stepper import Stepper, set_modes
+from cilrepro.training.tally import Tally
+
+_CHECK_INTERVAL = 2.0  # seconds between looks at the loss, each of which waits for the device
+
+
+@dataclass(frozen=True)
+class Progress:
+    task: int  # from 1
+    tasks: int
+    step: int
+    steps: int
+    loss: float | None
+
+
+class Runner:
+    """One run. Given a checkpoint that exists, it goes on from there."""
+
+    def __init__(
+        self,
+        kind: type[Method],
+        settings: dict[str, Any],
+        seed: int,
+        data: ImageSet,
+        hardware: Hardware,
+        checkpoint: Checkpoint,
+    ) -> None:
+        self._seed, self._hardware, self._checkpoint = seed, hardware, checkpoint
+        self._probes, numerics = Probes.pick(settings), Numerics.pick(settings)
+        hardware.tune(numerics)
+        torch.manual_seed(stream(seed, "global").initial_seed())  # for layers such as dropout
+
+        sizes = Sequencing.pick(settings).sizes(len(data.classes))
+        own = kind.Settings.pick(settings)
+        setup = Setup(
+            sizes if kind.incremental else [sum(sizes)], own.backbone, seed, hardware.bf16(numerics)
+        )
+        self.method = kind(own, setup)
+        self.method.to(hardware.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        for module in self.method.modules():
+            if hardware.compile and isinstance(module, Backbone):
+                module.compile(dynamic=False)
+
+        self.tasks = make_tasks(data, setup.task_sizes, hardware.device)
+        self._scorer = Scorer(data.test, sizes, hardware.device)
+        self.curve, self.accuracy = Tally(self._scorer.totals), Tally(self._scorer.totals)
+        phases = [phase for task in self.tasks for phase in self.method.plan(task)]
+        self._steps = sum(phase.steps for phase in phases if isinstance(phase, Fit))
+        self._loss: float | None = None
+        self.at = Position()
+        self._optimiser_state: dict[str, Tensor] = {}
+        self._restore()
+        self._started = monotonic() - self.at.seconds
+
+    def run(self) -> Iterator[Progress]:
+        """Yields after every step and every phase, so that runs can take turns."""
+        at = self.at
+        for task in self.tasks[at.task :]:
+            for phase in self.method.plan(task)[at.phase :]:
+                if isinstance(phase, Fit):
+                    yield from self._fit(task, phase)
+                else:
+                    set_modes(self.method, optimise=[self.method], train=[])
+                    with torch.no_grad():
+                        phase.run()
+                at.phase, at.phase_step = at.phase + 1, 0
+                if self._checkpoint.due():
+                    self._save()
+                yield self._progress(task)
+            correct = self._score(task)
+            self.accuracy.add(at.step, correct)
+            if self.curve.last_step != at.step:
+                self.curve.add(at.step, correct)
+            at.task, at.phase, at.task_step = at.task + 1, 0, 0
+            self._save()
+
+    def _fit(self, task: Task, fit: Fit) -> Iterator[Progress]:
+        at = self.at
+        key = (self._seed, task.index, fit.name)
+        stepper = Stepper(self.method, fit, key, self._hardware, start=at.phase_step)
+        stepper.restore(self._optimiser_state)
+        self._optimiser_state = {}
+        steps, checked = fit.steps, monotonic()
+        while at.phase_step < steps:
+            stepper.step()
+            at.phase_step, at.task_step, at.step = stepper.done, at.task_step + 1, at.step + 1
+            if fit.monitor and self._probes.due(at.task_step, after_boundary=task.index > 0):
+                self.curve.add(at.step, self._score(task))
+                set_modes(self.method, fit.optimise, fit.train_mode)
+            save = self._checkpoint.due()
+            if save or at.phase_step == steps or monotonic() - checked > _CHECK_INTERVAL:
+                self._loss = stepper.check(where=f"task {task.index + 1}")
+                self.curve.fetch()
+                checked = monotonic()
+            if save:  # after the check, so that no checkpoint follows a loss that is not finite
+                self._save(stepper)
+            yield self._progress(task)
+
+    def _score(self, task: Task) -> Tensor:
+        self.method.eval()
+        seen = task.index + 1 if self.method.incremental else len(self._scorer.totals)
+        return self._scorer.correct(self.method.predict, seen)
+
+    def _progress(self, task: Task) -> Progress:
+        return Progress(task.index + 1, len(self.tasks), self.at.step, self._steps, self._loss)
+
+    def _save(self, stepper: Stepper | None = None) -> None:
+        self.at.seconds = monotonic() - self._started
+        groups = {
+            "method": self.method.state_dict(),
+            "optimiser": stepper.state() if stepper else {},
+            "counts": {"curve": self.curve.rows(), "accuracy": self.accuracy.rows()},
+            "random": {"global": torch.get_rng_state()},
+        }
+        self._checkpoint.write(self.at, groups)
+
+    def _restore(self) -> None:
+        if saved := self._checkpoint.read():
+            self.at, groups = saved
+            self.method.load_state_dict(groups["method"])
+            self._optimiser_state = groups.get("optimiser", {})
+            self.curve.restore(groups["counts"]["curve"])
+            self.accuracy.restore(groups["counts"]["accuracy"])
+            torch.set_rng_state(groups["random"]["global"])

@@ -1,0 +1,112 @@
+"""The steps of one `Fit`. No step waits for the device."""
+
+from collections.abc import Iterable
+from contextlib import nullcontext
+
+import torch
+from torch import Tensor, nn
+
+from cilrepro.data.batches import Batches
+from cilrepro.errors import Failed
+from cilrepro.methods.core import Fit, Loss, Method
+from cilrepro.training.capture import Graphs
+from cilrepro.training.hardware import Hardware
+
+
+def set_modes(method: Method, optimise: Iterable[nn.Module], train: Iterable[nn.Module]) -> None:
+    """Freezes all but `optimise`, and puts all but `train` in eval mode."""
+    method.requires_grad_(False).eval()
+    for module in optimise:
+        module.requires_grad_(True)
+    for module in train:
+        module.train()
+
+
+class Stepper:
+    def __init__(
+        self,
+        method: Method,
+        fit: Fit,
+        key: tuple[int | str, ...],
+        hardware: Hardware,
+        start: int = 0,
+    ) -> None:
+        """`key` names the phase's random streams. `start` is the number of steps already done."""
+        set_modes(method, fit.optimise, fit.train_mode)
+        self._fit, self._hardware = fit, hardware
+        self._batches = Batches(fit.data, fit.schedule.batch_size, key)
+        self._parameters = [p for p in method.parameters() if p.requires_grad]
+        self._graphs = Graphs() if hardware.cuda and hardware.capture else None
+        self.done = self._checked = start
+        self._epoch: int | None = None
+        # A captured step would freeze Python numbers, so these are tensors.
+        self._rate = torch.zeros((), device=hardware.device)
+        self._step_index = torch.full((1,), start, device=hardware.device)
+        self._history: dict[str, Tensor] = {}
+        self._optimiser = torch.optim.SGD(
+            self._parameters,
+            lr=fit.schedule.lr,
+            momentum=fit.schedule.momentum,
+            weight_decay=fit.schedule.weight_decay,
+            fused=True,
+        )
+        self._optimiser.param_groups[0]["lr"] = self._rate
+
+    def step(self) -> None:
+        sizes = self._batches.sizes
+        epoch, step = divmod(self.done, len(sizes))
+        if epoch != self._epoch:
+            self._epoch = epoch
+            self._batches.seek(epoch, step, progress=epoch / self._fit.schedule.epochs)
+            self._rate.fill_(self._fit.schedule.rate(epoch))
+        # An epoch's one short batch is not worth a compilation of its own.
+        uncompiled = self._hardware.compile and sizes[step] != sizes[0]
+        with torch.compiler.set_stance("force_eager") if uncompiled else nullcontext():
+            if self._graphs:
+                self._graphs.run(self._step, sizes[step])
+            else:
+                self._step(sizes[step])
+        self.done += 1
+
+    def _step(self, size: int) -> None:
+        loss: Loss = self._fit.loss(self._batches.take(size))
+        torch.stack(list(loss.terms.values())).sum().backward()
+        self._optimiser.step()
+        self._optimiser.zero_grad()
+        with torch.no_grad():
+            if loss.then:
+                loss.then()
+            for name, term in loss.terms.items():
+                if name not in self._history:
+                    self._history[name] = torch.zeros(self._fit.steps, device=term.device)
+                self._history[name].index_copy_(0, self._step_index, term.float()[None])
+            self._step_index += 1
+
+    def check(self, where: str) -> float:
+        """The mean loss since the last call. Waits for the device, and raises if not finite."""
+        recent = torch.stack(list(self._history.values()), dim=1)[self._checked : self.done].cpu()
+        for row, column in (~recent.isfinite()).nonzero()[:1].tolist():
+            epoch, step = divmod(self._checked + row, len(self._batches.sizes))
+            raise Failed(
+                f"The loss term '{list(self._history)[column]}' became {recent[row, column]} in "
+                f"{where}, phase '{self._fit.name}', epoch {epoch + 1}, step {step + 1}.\n"
+                "Try a lower lr."
+            )
+        self._checked = self.done
+        return recent.sum(dim=1).mean().item()
+
+    def state(self) -> dict[str, Tensor]:
+        """The optimiser's tensors."""
+        return {
+            f"{index}.{name}": value
+            for index, parameter in enumerate(self._parameters)
+            for name, value in self._optimiser.state.get(parameter, {}).items()
+            if value is not None
+        }
+
+    def restore(self, state: dict[str, Tensor]) -> None:
+        for key, value in state.items():
+            index, name = key.split(".")
+            parameter = self._parameters[int(index)]
+            # The fused kernel takes for granted that state is laid out like its parameter.
+            self._optimiser.state[parameter][name] = torch.empty_like(parameter).copy_(value)

@@ -1,0 +1,73 @@
+"""What only a GPU can show. `benchmarks/gpu.py` runs these first."""
+
+import pytest
+import tiny
+import torch
+
+from cilrepro.training.checkpoint import Checkpoint
+from cilrepro.training.hardware import Hardware
+from cilrepro.training.lanes import interleave
+from cilrepro.training.stepper import Stepper
+
+pytestmark = [
+    pytest.mark.gpu,
+    pytest.mark.skipif(not torch.cuda.is_available(), reason="this machine has no GPU"),
+]
+every_method = pytest.mark.parametrize("method", tiny.METHODS, ids=tiny.short_name)
+GPU = torch.device("cuda:0")
+EAGER, CAPTURED = Hardware(GPU, capture=False), Hardware(GPU, capture=True)
+RESNET = {"backbone": "resnet10-small", "precision": "bf16", "lr": 0.003}
+
+
+@pytest.fixture(autouse=True)
+def deterministic(monkeypatch):
+    monkeypatch.setattr(torch.backends.cudnn, "deterministic", True)
+
+
+@pytest.mark.parametrize("method", tiny.built_in())
+def test_fp32_agrees_with_the_cpu(method):
+    cpu, gpu = (tiny.finish(method, hardware=h, epochs=1, lr=0.003) for h in (tiny.CPU, EAGER))
+    torch.testing.assert_close(gpu.state, cpu.state, rtol=1e-3, atol=1e-4)
+
+
+@every_method
+def test_captured_steps_equal_eager_ones_across_rate_changes(method):
+    eager = tiny.finish(method, hardware=EAGER, **RESNET)
+    tiny.finish(method, hardware=CAPTURED, **RESNET).assert_same(eager)
+
+
+@every_method
+def test_a_resumed_run_equals_an_unbroken_one(method, tmp_path):
+    file = tmp_path / "checkpoint"
+    first = tiny.steps(method, [], hardware=CAPTURED, checkpoint=tiny.ConstantCheckpoint(file))
+    for progress in interleave([first], GPU, 1):
+        if progress.step == 33:
+            break
+    resumed = tiny.finish(method, hardware=CAPTURED, checkpoint=Checkpoint(file))
+    resumed.assert_same(tiny.finish(method, hardware=CAPTURED))
+
+
+def test_runs_side_by_side_equal_runs_alone():
+    outcomes = {method: [] for method in tiny.METHODS}
+    runs = [
+        tiny.steps(method, outcomes[method], hardware=CAPTURED, **RESNET) for method in outcomes
+    ]
+    for _ in interleave(runs, GPU, 4):
+        pass
+    for method, (outcome,) in outcomes.items():
+        outcome.assert_same(tiny.finish(method, hardware=CAPTURED, **RESNET))
+
+
+@every_method
+def test_steps_never_wait_for_the_device(method):
+    run = tiny.runner(method, hardware=EAGER)
+    fit = run.method.plan(run.tasks[-1])[0]
+    stepper = Stepper(run.method, fit, (0,), EAGER)
+    stepper.step()
+    torch.cuda.set_sync_debug_mode("error")
+    try:
+        for _ in range(fit.steps - 1):
+            stepper.step()
+    finally:
+        torch.cuda.set_sync_debug_mode("default")
+    assert stepper.check("the last task") > 0
