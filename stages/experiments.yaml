@@ -61,3 +61,10 @@ experiments:
     method: mitm
     benchmark: cifar100-10
     settings: {lambda: 2.0}
+
+  # Eq. 6 divides by n, which Eq. 5 defines as the size of one task. This is that reading.
+  mitm-norm-task:
+    title: MITM, Eq. 6 divided by one task's classes
+    method: mitm
+    benchmark: cifar100-10
+    settings: {trailing_norm: task}

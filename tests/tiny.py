@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from cilrepro.methods.core.discovery import built_in, load_method
+from cilrepro.methods import built_in
+from cilrepro.methods.core.discovery import load_method
 from cilrepro.runs.profiles import load_profile
 from cilrepro.runs.resolve import resolve_settings
 from cilrepro.sources.images import ImageSet, Split

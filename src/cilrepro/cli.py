@@ -96,7 +96,7 @@ def report(
     project = Project.open(profile)
     trained = project.output("train")
     dumps = dumps or (trained if trained.exists() else project.recorded)
-    results = Results.gather(dumps)
+    results = Results.gather(dumps, project.experiments)
     if results.runs.empty:
         raise UserError(
             f"{dumps} holds no finished run. Set 'profile: {project.profile.name}' in "

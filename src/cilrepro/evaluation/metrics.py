@@ -3,6 +3,7 @@
 import pandas as pd
 
 METRICS = ("faa", "aia", "forgetting", "min_acc", "fa_sigma")
+GAP_STEPS = 200  # the "initial training steps" in which a stability gap is looked for
 
 
 def percent(counts: pd.DataFrame) -> pd.Series:
@@ -29,3 +30,39 @@ def compute_metrics(accuracy: pd.DataFrame, curve: pd.DataFrame) -> dict[str, fl
         later = scores[scores["during_task"] > scores["task"]]
         metrics["min_acc"] = percent(later).groupby(later["task"].to_numpy()).min().mean()
     return {name: None if value is None else float(value) for name, value in metrics.items()}
+
+
+def boundary_curves(accuracy: pd.DataFrame, curve: pd.DataFrame) -> pd.DataFrame:
+    """Each task's accuracy while the next one is learned: `task, step, accuracy`.
+
+    `step` counts from the boundary between the two, and is 0 at the end of the task itself.
+    """
+    during = curve[curve["during_task"] == curve["task"] + 1]
+    boundaries = curve.groupby("during_task")["step"].max()
+    during = during[during["task"].isin(boundaries.index)]
+    before = accuracy[
+        (accuracy["after_task"] == accuracy["task"]) & accuracy["task"].isin(during["task"])
+    ]
+    rows = pd.concat(
+        [
+            before.assign(step=0),
+            during.assign(step=during["step"] - during["task"].map(boundaries)),
+        ],
+        ignore_index=True,
+    )
+    rows = rows.assign(accuracy=percent(rows)).sort_values(["task", "step"], ignore_index=True)
+    return rows[["task", "step", "accuracy"]]
+
+
+def stability_gap(boundaries: pd.DataFrame) -> float | None:
+    """The deepest transient dip after any boundary, given `boundary_curves`.
+
+    A dip is how far the previous task's accuracy falls, in the first steps, below both its
+    value at the boundary and its value at the next one. Lasting forgetting does not count.
+    """
+    curves = boundaries.groupby("task")["accuracy"]
+    if curves.ngroups == 0 or curves.size().max() <= 2:  # nothing was seen between the ends
+        return None
+    lowest = boundaries[boundaries["step"] <= GAP_STEPS].groupby("task")["accuracy"].min()
+    dips = curves.first().clip(upper=curves.last()) - lowest
+    return max(0.0, float(dips.max()))

@@ -16,4 +16,4 @@ def train(project: Project, experiment: str) -> None:
     output.mkdir(parents=True, exist_ok=True)
     write_json(output / "runs.json", [job.spec.key for job in jobs])  # DVC caches no empty folder
     for job in jobs:
-        job.folder.copy_dump(output / f"seed-{job.spec.seed}", timing=False)
+        job.copy_dump(project.output("train"), timing=False)

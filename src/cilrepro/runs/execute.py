@@ -35,11 +35,11 @@ def execute(
             kind, data = load_method(spec.method), spec.data.load(images)
             runner = Runner(kind, spec.settings, spec.seed, data, hardware, checkpoint)
             yield from runner.run()
-            _finish(spec, folder, runner, hardware)
+            _finish(spec, folder, runner)
         (folder.path / CHECKPOINT).unlink(missing_ok=True)
 
 
-def _finish(spec: RunSpec, folder: RunFolder, runner: Runner, hardware: Hardware) -> None:
+def _finish(spec: RunSpec, folder: RunFolder, runner: Runner) -> None:
     """metrics.json comes last, since it marks the run as finished."""
     header = {"format": FORMAT, "key": spec.key}
     write_whole(folder.path / MODEL, serialise(runner.method.state_dict(), header))
@@ -48,9 +48,7 @@ def _finish(spec: RunSpec, folder: RunFolder, runner: Runner, hardware: Hardware
     libraries = {name: version(name) for name in ("torch", "numpy", "safetensors")}
     folder.describe(
         spec,
-        device=hardware.name,
-        precision="bf16" if runner.method.setup.bf16 else "fp32",
-        compiled=hardware.compile,
+        device="; then ".join(runner.at.machines),
         seconds=round(runner.at.seconds, 1),
         min_acc_exact=spec.settings["eval_every"] == 1,
         versions={"python": platform.python_version(), **libraries},

@@ -76,3 +76,6 @@ class Job:
     @property
     def label(self) -> str:
         return f"{self.name}, seed {self.spec.seed}"
+
+    def copy_dump(self, dumps: Path, timing: bool = True) -> None:
+        self.folder.copy_dump(dumps / self.name / f"seed-{self.spec.seed}", timing)

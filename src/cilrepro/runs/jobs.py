@@ -50,7 +50,10 @@ def _attempt(job: Job, images: Path, hardware: Hardware, width: int) -> Iterator
                     yield Event(job.label, progress)
         except Timeout:
             yield Event(job.label)
-            sleep(_REPORT_INTERVAL)
+            retry = monotonic() + _REPORT_INTERVAL
+            while monotonic() < retry:
+                sleep(_REPORT_INTERVAL if width == 1 else 0)  # other runs may need this thread
+                yield None
             continue
         except (Failed, UserError, OSError) as failure:
             error = str(failure)

@@ -15,7 +15,7 @@ laptop:
   seeds: [0]
   epoch_share: 0.06
   lr_factor: 3
-  settings: {backbone: resnet10-small, threads: 1, eval_every: 157, eval_dense: 4}
+  settings: {backbone: resnet10-small, threads: 1, eval_every: 314, eval_dense: 4}
 
 paper:
   seeds: [0, 1, 2]

@@ -5,7 +5,7 @@ from typing import Any
 from cilrepro.data.tasks import Sequencing
 from cilrepro.errors import UserError, unknown
 from cilrepro.evaluation.probes import Probes
-from cilrepro.methods.core.discovery import load_method, method_file
+from cilrepro.methods.core.discovery import load_method
 from cilrepro.runs.profiles import Profile
 from cilrepro.runs.spec import RunSpec, code_hash
 from cilrepro.settings import Frozen
@@ -54,5 +54,5 @@ def resolve(
         departures=[key for key in recipe if settings[key] != recipe[key]],
         task_sizes=sizes,
         data=data,
-        code=code_hash(method_file(method)),
+        code=code_hash(method),
     )

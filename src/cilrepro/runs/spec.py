@@ -1,9 +1,9 @@
 """Everything that decides a run's result. Imports no torch."""
 
-from pathlib import Path
 from typing import Any
 
 from cilrepro.files import PACKAGE, digest, digest_code
+from cilrepro.methods import method_file
 from cilrepro.settings import Frozen
 from cilrepro.sources.images import Prepared
 
@@ -19,9 +19,9 @@ _SHARED_CODE = (
 )
 
 
-def code_hash(method_file: Path) -> str:
+def code_hash(method: str) -> str:
     shared = [file for pattern in _SHARED_CODE for file in sorted(PACKAGE.glob(pattern))]
-    return digest_code([*shared, method_file])
+    return digest_code([*shared, method_file(method)])
 
 
 class RunSpec(Frozen):

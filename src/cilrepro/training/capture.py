@@ -29,3 +29,8 @@ class Graphs:
             with torch.cuda.graph(self._graphs[size], stream=torch.cuda.current_stream()):
                 step(size)
         self._graphs[size].replay()
+
+    def close(self) -> None:
+        """Frees the graphs now. The garbage collector might do so during a later capture."""
+        torch.cuda.current_stream().synchronize()
+        self._graphs.clear()

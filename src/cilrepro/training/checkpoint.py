@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from time import monotonic
 
@@ -26,6 +26,7 @@ class Position:
     task_step: int = 0
     step: int = 0
     seconds: float = 0.0
+    machines: list[str] = field(default_factory=list)  # more than one: the bits are a mixture
 
 
 Groups = dict[str, dict[str, Tensor]]

@@ -5,6 +5,7 @@ import os
 import platform
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
 from typing import Literal
 
 import torch
@@ -48,8 +49,16 @@ class Hardware:
         features = torch.cpu.get_capabilities()
         return bool(features.get("avx512_bf16") or features.get("amx_bf16"))
 
+    def describe(self, numerics: Numerics) -> str:
+        """What decides a run's bits besides its settings."""
+        facts = [self.name, "bf16" if self.bf16(numerics) else "fp32"]
+        facts += [] if self.cuda else [f"threads={numerics.threads or cores()}"]
+        return ", ".join(facts + ["compiled"] * self.compile)
+
     def tune(self, numerics: Numerics) -> None:
         """Sets the options that hold for the whole process."""
+        if self.compile:  # all backbones share one limit, and each batch size counts against it
+            import_module("torch._dynamo").config.recompile_limit = 64
         if self.cuda:
             torch.cuda.set_device(self.device)
             torch.set_num_threads(1)  # the host only plans epochs

@@ -1,6 +1,7 @@
 """Takes a method through its tasks: phases, evaluation and checkpoints."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from time import monotonic
 from typing import Any
@@ -69,6 +70,8 @@ class Runner:
         self.at = Position()
         self._optimiser_state: dict[str, Tensor] = {}
         self._restore()
+        if (machine := hardware.describe(numerics)) not in self.at.machines:
+            self.at.machines.append(machine)
         self._started = monotonic() - self.at.seconds
 
     def run(self) -> Iterator[Progress]:
@@ -77,7 +80,10 @@ class Runner:
         for task in self.tasks[at.task :]:
             for phase in self.method.plan(task)[at.phase :]:
                 if isinstance(phase, Fit):
-                    yield from self._fit(task, phase)
+                    key = (self._seed, task.index, phase.name)
+                    stepper = Stepper(self.method, phase, key, self._hardware, at.phase_step)
+                    with closing(stepper):
+                        yield from self._fit(task, phase, stepper)
                 else:
                     set_modes(self.method, optimise=[self.method], train=[])
                     with torch.no_grad():
@@ -93,10 +99,8 @@ class Runner:
             at.task, at.phase, at.task_step = at.task + 1, 0, 0
             self._save()
 
-    def _fit(self, task: Task, fit: Fit) -> Iterator[Progress]:
+    def _fit(self, task: Task, fit: Fit, stepper: Stepper) -> Iterator[Progress]:
         at = self.at
-        key = (self._seed, task.index, fit.name)
-        stepper = Stepper(self.method, fit, key, self._hardware, start=at.phase_step)
         stepper.restore(self._optimiser_state)
         self._optimiser_state = {}
         steps, checked = fit.steps, monotonic()

@@ -22,6 +22,11 @@ def set_modes(method: Method, optimise: Iterable[nn.Module], train: Iterable[nn.
         module.train()
 
 
+def _flat(tensor: Tensor) -> Tensor:
+    """A dense tensor's memory as a vector. A gradient is laid out like its parameter."""
+    return tensor.detach().as_strided((tensor.numel(),), (1,))
+
+
 class Stepper:
     def __init__(
         self,
@@ -43,8 +48,10 @@ class Stepper:
         self._rate = torch.zeros((), device=hardware.device)
         self._step_index = torch.full((1,), start, device=hardware.device)
         self._history: dict[str, Tensor] = {}
+        # Given channels-last weights, the CPU's fused kernel copies them there and back.
+        self._vectors = [_flat(parameter) for parameter in self._parameters]
         self._optimiser = torch.optim.SGD(
-            self._parameters,
+            self._vectors,
             lr=fit.schedule.lr,
             momentum=fit.schedule.momentum,
             weight_decay=fit.schedule.weight_decay,
@@ -71,6 +78,9 @@ class Stepper:
     def _step(self, size: int) -> None:
         loss: Loss = self._fit.loss(self._batches.take(size))
         torch.stack(list(loss.terms.values())).sum().backward()
+        for vector, parameter in zip(self._vectors, self._parameters, strict=True):
+            if parameter.grad is not None:
+                vector.grad, parameter.grad = _flat(parameter.grad), None
         self._optimiser.step()
         self._optimiser.zero_grad()
         with torch.no_grad():
@@ -99,14 +109,15 @@ class Stepper:
         """The optimiser's tensors."""
         return {
             f"{index}.{name}": value
-            for index, parameter in enumerate(self._parameters)
-            for name, value in self._optimiser.state.get(parameter, {}).items()
-            if value is not None
+            for index, vector in enumerate(self._vectors)
+            for name, value in self._optimiser.state.get(vector, {}).items()
         }
 
     def restore(self, state: dict[str, Tensor]) -> None:
         for key, value in state.items():
             index, name = key.split(".")
-            parameter = self._parameters[int(index)]
-            # The fused kernel takes for granted that state is laid out like its parameter.
-            self._optimiser.state[parameter][name] = torch.empty_like(parameter).copy_(value)
+            self._optimiser.state[self._vectors[int(index)]][name] = value.to(self._hardware.device)
+
+    def close(self) -> None:
+        if self._graphs:
+            self._graphs.close()

@@ -1,4 +1,4 @@
-"""Finds a method by its name or by the path of its file. There is no registry."""
+"""Loads the one method that a file defines. There is no registry."""
 
 import inspect
 import sys
@@ -7,24 +7,10 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 
-from cilrepro.errors import UserError, unknown
-from cilrepro.files import PACKAGE, digest_code
+from cilrepro.errors import UserError
+from cilrepro.files import digest_code
+from cilrepro.methods import method_file
 from cilrepro.methods.core.method import Method
-
-
-def built_in() -> dict[str, Path]:
-    files = sorted((PACKAGE / "methods").glob("[a-z]*.py"))
-    return {file.stem.replace("_", "-"): file for file in files}
-
-
-def method_file(name: str) -> Path:
-    if name.endswith(".py") and Path(name).is_file():
-        return Path(name)
-    if name.endswith(".py"):
-        raise UserError(f"The method's file {name} does not exist.")
-    if name not in built_in():
-        raise UserError(unknown("method", name, built_in()))
-    return built_in()[name]
 
 
 def load_method(name: str) -> type[Method]:

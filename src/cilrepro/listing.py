@@ -1,0 +1,57 @@
+"""What `cilrepro list` prints."""
+
+import inspect
+import json
+
+from rich.console import Console
+from rich.table import Table
+
+from cilrepro.methods import built_in
+from cilrepro.methods.core import Method
+from cilrepro.methods.core.discovery import load_method
+from cilrepro.models.backbones import BACKBONES
+from cilrepro.runs.resolve import COMMON
+from cilrepro.settings import Frozen
+from cilrepro.sources.catalogue import NAMED
+
+
+def print_listing() -> None:
+    console = Console(markup=False, highlight=False)
+
+    def section(title: str, rows: list[tuple[str, ...]]) -> None:
+        table = Table(box=None, show_header=False)
+        table.add_column(no_wrap=True)
+        for row in rows:
+            table.add_row(*row)
+        console.print(f"\n{title}", style="bold")
+        if rows:
+            console.print(table)
+
+    shared = [row for group in (*COMMON, Method.Settings) for row in _settings(group)]
+    section("Settings of every method, for --set. A profile scales these defaults.", shared)
+    for name in built_in():
+        kind = load_method(name)
+        summary = (inspect.getdoc(inspect.getmodule(kind)) or "").partition("\n")[0]
+        section(
+            f"{name}: {summary}", [row for row in _settings(kind.Settings) if row not in shared]
+        )
+    section(
+        "Data sets. --data also takes a folder of Parquet shards, or a CIFAR archive.",
+        [
+            (name, n.title, f"{n.classes} classes", "downloaded" if n.download else "embedded")
+            for name, n in NAMED.items()
+        ],
+    )
+    sizes = {
+        name: sum(p.numel() for p in build().parameters()) for name, build in BACKBONES.items()
+    }
+    section("Backbones", [(name, f"{size:,} parameters") for name, size in sizes.items()])
+
+
+def _settings(group: type[Frozen]) -> list[tuple[str, ...]]:
+    rows: list[tuple[str, ...]] = []
+    for key, field in group.model_json_schema()["properties"].items():
+        choices = f" One of: {', '.join(field['enum'])}." if "enum" in field else ""
+        default = json.dumps(field["default"]).strip('"')
+        rows.append((key, default, field.get("description", "") + choices))
+    return rows

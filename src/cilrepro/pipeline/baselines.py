@@ -1,0 +1,50 @@
+"""Writes what gets committed for later comparison: dumps, and the spread over seeds."""
+
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedSeq
+
+from cilrepro.errors import UserError
+from cilrepro.evaluation.results import MEASURES, Results
+from cilrepro.pipeline.plan import planned_jobs
+from cilrepro.pipeline.project import Project
+from cilrepro.reporting import tolerances
+from cilrepro.runs.launch import launch
+
+
+def record_dumps(project: Project) -> int:
+    """An experiment with a finished run loses its earlier dumps, so that versions never mix."""
+    finished = [job for job in planned_jobs(project) if job.folder.finished]
+    for name in {job.name for job in finished}:
+        shutil.rmtree(project.recorded / name, ignore_errors=True)
+    for job in finished:
+        job.copy_dump(project.recorded)
+    return len(finished)
+
+
+def calibrate(project: Project, seeds: int, only: list[str] | None, at_once: int | None) -> Path:
+    if project.profile.name == tolerances.PAPER:
+        raise UserError("The paper profile is compared with the published values. Choose another.")
+    tolerances.Tolerances.of(project)  # a fault in the file should show before the training
+    jobs = planned_jobs(project, only, list(range(seeds)))
+    launch(jobs, project.catalogue.images, at_once)
+    with TemporaryDirectory() as dumps:
+        for job in jobs:
+            job.copy_dump(Path(dumps))
+        runs = Results.gather(Path(dumps), project.experiments).runs
+
+    file, yaml = project.root / tolerances.FILE, YAML()  # this mode keeps the comments
+    document = yaml.load(file)
+    document["recorded"].fa.set_block_style()
+    recorded = document["recorded"].setdefault(project.profile.name, {})
+    for name, group in runs.groupby("experiment", sort=False):
+        spread = group[list(MEASURES)].dropna(axis="columns").agg(["mean", "std"]).round(2)
+        pairs = {metric: CommentedSeq(spread[metric].tolist()) for metric in spread}
+        for pair in pairs.values():
+            pair.fa.set_flow_style()
+        recorded[name] = {"seeds": seeds, "metrics": pairs}
+    yaml.dump(document, file)
+    return file

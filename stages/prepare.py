@@ -1,0 +1,9 @@
+"""Checks params.yaml and decodes the profile's images."""
+
+from cilrepro.errors import messages
+from cilrepro.pipeline.prepare import write_fingerprints
+from cilrepro.pipeline.project import Project
+
+if __name__ == "__main__":
+    with messages():
+        write_fingerprints(Project.open())
