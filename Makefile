@@ -6,7 +6,7 @@ BIN := .venv/bin
 # `launch` trains in parallel, which DVC cannot. `dvc repro` then finds the runs done.
 reproduce: install
 	$(BIN)/cilrepro launch
-	$(BIN)/dvc repro --quiet
+	$(BIN)/dvc repro
 	@$(BIN)/cilrepro report
 
 test: install

@@ -8,4 +8,5 @@ from cilrepro.reporting.report import write_report
 if __name__ == "__main__":
     with messages():
         project = Project.open()
-        print(write_report(project, Results.read(project.output("eval"))))
+        write_report(project, Results.read(project.output("eval")))
+        print(f"The report: {project.reports / 'index.html'}")

@@ -46,12 +46,14 @@ def run(
     """Do one run. The same command resumes it, or returns at once if it is finished."""
     from cilrepro.runs.launch import launch
     from cilrepro.runs.resolve import resolve, resolve_settings
+    from cilrepro.training.hardware import find_device
 
     scale, chosen = load_profile(profile), _parse_settings(set_ or [], tasks)
     resolve_settings(method, scale, chosen)  # a typing error should not wait for a download
     catalogue, folder = _catalogue(), RunFolder(out)
     spec = resolve(method, catalogue.prepare(data), scale, chosen, seed)
     folder.admit(spec)
+    find_device(device)
     out.mkdir(parents=True, exist_ok=True)
     print(f"{method} on {spec.describe()}, seed {seed}", flush=True)
     launch([Job(method, spec, folder)], catalogue.images, 1, device, capture, compile)

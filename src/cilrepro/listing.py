@@ -27,7 +27,7 @@ def print_listing() -> None:
         if rows:
             console.print(table)
 
-    shared = [row for group in (*COMMON, Method.Settings) for row in _settings(group)]
+    shared = [row for group in COMMON for row in _settings(group)] + _settings(Method.Settings)
     section("Settings of every method, for --set. A profile scales these defaults.", shared)
     for name in built_in():
         kind = load_method(name)

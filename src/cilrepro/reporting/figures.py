@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
 from textwrap import fill
+from typing import Any
 
 import pandas as pd
 import seaborn as sns
@@ -77,7 +78,10 @@ class Plot:
 
     def write(self, results: Results, titles: Titles, notes: list[str], png: Path) -> bool:
         """Writes the PNG and a PDF beside it, unless none of the experiments has run."""
-        theme = {**sns.axes_style("whitegrid"), **sns.plotting_context("paper", font_scale=1.1)}
+        theme: Any = {
+            **sns.axes_style("whitegrid"),
+            **sns.plotting_context("paper", font_scale=1.1),
+        }
         plain_text = {"text.parse_math": False, "font.family": "DejaVu Sans"}
         with rc_context(theme | plain_text):
             figure = self.draw(results, titles)

@@ -114,7 +114,7 @@ def _ours(cell: Any) -> str:
 
 
 def _published(cell: Any) -> str:
-    spread = "" if pd.isna(cell.published_std) else f" ± {cell.published_std:g}"
+    spread = "" if pd.isna(cell.published_std) else f" ± {cell.published_std}"
     return f"{cell.published:.2f}{spread}{'' if cell.origin == 'run' else ' ‡'}"
 
 

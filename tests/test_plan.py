@@ -1,0 +1,129 @@
+"""params.yaml, the profiles, and the runs that they resolve to."""
+
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+import pytest
+import tiny
+from conftest import edit_yaml, keep_only
+
+from cilrepro.errors import UserError
+from cilrepro.methods.core import Schedule
+from cilrepro.methods.core.discovery import load_method
+from cilrepro.pipeline import plan as plan_module
+from cilrepro.pipeline.plan import plan
+from cilrepro.pipeline.project import Project
+from cilrepro.reporting.layout import Layout
+from cilrepro.sources.images import ImageSet, Split
+from cilrepro.training.runner import Runner
+
+
+@pytest.fixture
+def paper(project, monkeypatch):
+    """The paper profile's plans. The data does not enter into the settings."""
+    opened = Project.open("paper")
+    data = {"cifar100": opened.catalogue.prepare("digits")}
+    monkeypatch.setattr(plan_module, "prepare", lambda _: data)
+    return plan(opened)
+
+
+def test_the_paper_profile_is_section_4_1(paper):
+    for specs in paper.values():
+        assert [spec.seed for spec in specs] == [0, 1, 2]
+        assert specs[0].task_sizes == [10] * 10
+        assert specs[0].settings["backbone"] == "resnet18"
+        schedule = Schedule.pick(specs[0].settings)
+        assert (schedule.momentum, schedule.weight_decay, schedule.batch_size) == (0.9, 0, 32)
+        rates = [schedule.rate(epoch) for epoch in range(schedule.epochs)]
+        assert rates == pytest.approx([1e-2] * 50 + [1e-3] * 35 + [1e-4] * 15)
+    weights = [paper[f"mitm-lambda-{w}"][0].settings["lambda"] for w in (0.5, 0.8, 1.0, 1.2, 2.0)]
+    assert weights == [0.5, 0.8, 1.0, 1.2, 2.0]
+    assert paper["mitm"][0].key == paper["mitm-lambda-1.0"][0].key
+
+
+def test_the_paper_profile_evaluates_every_step_wherever_a_table_reports_min_acc(paper):
+    project = Project.open()
+    cells = Layout.of(project).cells(project)
+    needed = cells.query("metric == 'min_acc' and experiment != '' and published.notna()")
+    assert {paper[name][0].settings["eval_every"] for name in needed["experiment"]} == {1}
+
+
+def test_a_few_steps_of_the_paper_profile_run_on_the_cpu(paper):
+    pixels = np.random.default_rng(0).integers(256, size=(400, 32, 32, 3), dtype=np.uint8)
+    train, test = Split(pixels, np.arange(100).repeat(4)), Split(pixels[:100], np.arange(100))
+    data, settings = ImageSet(list(range(100)), train, test), paper["mitm"][0].settings
+    run = Runner(load_method("mitm"), settings, 0, data, tiny.CPU, tiny.NoCheckpoint())
+    before = tiny.snapshot(run.method)
+    list(islice(run.run(), 3))
+    assert run.curve.rows()[:, 0].tolist() == [1, 2, 3]
+    assert "middle.backbone.stem.0.weight" in tiny.changed(before, tiny.snapshot(run.method))
+
+
+def keys(project):
+    return {name: specs[0].key for name, specs in plan(project).items()}
+
+
+def test_lambda_reaches_only_the_experiments_that_read_it(project):
+    before = keys(Project.open())
+    edit_yaml(project / "params.yaml", lambda params: params.update({"lambda": 0.8}))
+    after = keys(Project.open())
+    assert [name for name in before if before[name] != after[name]] == ["mitm", "mitm-norm-task"]
+    assert after["mitm"] == before["mitm-lambda-0.8"]
+
+
+def test_other_data_is_another_run(project):
+    spec = plan(Project.open())["mitm"][0]
+    other = spec.data.model_copy(update={"fingerprint": "0" * 16})
+    assert spec.model_copy(update={"data": other}).key != spec.key
+
+
+def test_absent_data_plans_no_runs(project):
+    assert not any(plan(Project.open("laptop")).values())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_params_read_the_same_however_they_are_saved(project, encoding):
+    (project / "params.yaml").write_bytes("lr: 1e-3\r\nlambda: '0.5' # λ\r\n".encode(encoding))
+    assert Project.open().params.settings() == {"lr": 0.001, "lambda": 0.5}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("lamda: 0.8", "Did you mean 'lambda'"),
+        ("profile: lapto", "Did you mean 'laptop'"),
+        ("seeds: 3", "seeds is 3. Input should be a valid list"),
+        ("lambda: -1", "greater than or equal to 0"),
+        ("lambda: 1\nlambda: 2", "duplicate key"),
+        ("sources: {cifar-100: absent}", "Did you mean 'cifar100'"),
+        ("backbone: resnet", "Experiment mitm: .* Did you mean 'resnet18'"),
+        ("", "Expected lines"),
+    ],
+)
+def test_mistakes_in_params_are_named(project, text, message):
+    (project / "params.yaml").write_text(text)
+    with pytest.raises(UserError, match=message):
+        plan(Project.open())
+
+
+def test_a_relative_source_is_found_from_a_queued_experiment_s_copy(project):
+    edit_yaml(project / "params.yaml", lambda params: params["sources"].update(cifar100="shards"))
+    queued = replace(Project.open(), home=project / "checkout")
+    assert queued.catalogue.sources["cifar100"] == str(project / "checkout" / "shards")
+
+
+def test_a_pool_gives_the_bits_of_a_lone_run_and_a_failure_stops_no_other(project, cli):
+    keep_only(project, ["joint", "finetune", "mitm"])
+    edit_yaml(project / "params.yaml", lambda params: params.update(epochs=1))
+    edit_yaml(
+        project / "stages/experiments.yaml",
+        lambda declared: declared["experiments"]["joint"].update(settings={"lr": 1e30}),
+    )
+    status, output = cli("launch", "--jobs", "2", "--device", "cpu")
+    assert status == 1
+    assert "joint, seed 0: The loss term" in output
+    assert len(list(project.glob("data/runs/*/metrics.json"))) == 2
+    cli("run", "mitm", "--data", "digits", "--set", "epochs=1", "--device", "cpu", "--out", "alone")
+    pooled = project / "data/runs" / keys(Project.open())["mitm"] / "model.safetensors"
+    assert pooled.read_bytes() == (project / "alone/model.safetensors").read_bytes()

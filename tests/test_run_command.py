@@ -1,0 +1,143 @@
+"""`cilrepro run`: its files, its resume and its refusals."""
+
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from safetensors.torch import load_file
+
+from cilrepro.methods import method_file
+
+SMALL = ["--data", "digits", "--tasks", "3", "--set", "classes=12", "--device", "cpu"]
+RUN = ["run", "mitm", *SMALL, "--out", "out"]
+RESULTS = ["accuracy.csv", "curve.parquet", "metrics.json", "model.safetensors"]
+
+
+def contents(folder):
+    return {f.name: (f.read_bytes(), f.stat().st_mtime_ns) for f in Path(folder).iterdir()}
+
+
+def test_a_run_leaves_the_documented_files(cli):
+    status, output = cli(*RUN, "--seed", "3", "--set", "lr=1e-2", "--set", "lambda=0.8")
+    assert status == 0
+    assert "upper bound" in output
+    assert sorted(f.name for f in Path("out").glob("[!.]*")) == [*RESULTS, "run.json"]
+    record = json.loads(Path("out/run.json").read_text())
+    assert (record["seed"], record["settings"]["lr"], record["settings"]["lambda"]) == (
+        3,
+        0.01,
+        0.8,
+    )
+    assert record["class_order"][:3] == ["00", "37", "74"] and len(record["class_order"]) == 12
+    assert (record["data"]["train_images"], record["data"]["test_images"]) == (6400, 2000)
+    assert {"format", "code", "versions", "device", "seconds"} <= record.keys()
+    accuracy, curve = pd.read_csv("out/accuracy.csv"), pd.read_parquet("out/curve.parquet")
+    assert list(accuracy) == ["after_task", "task", "correct", "total"]
+    assert list(curve) == ["step", "during_task", "task", "correct", "total"]
+    metrics = json.loads(Path("out/metrics.json").read_text())
+    assert list(metrics) == ["faa", "aia", "forgetting", "min_acc", "fa_sigma"]
+    assert metrics["faa"] == pytest.approx(accuracy["correct"][-3:].sum() / 240 * 100)
+    assert load_file("out/model.safetensors")["middle.head.weight"].shape == (12, 64)
+
+
+def test_a_finished_run_is_not_trained_again(cli):
+    cli(*RUN)
+    before = contents("out")
+    assert cli(*RUN)[0] == 0
+    assert contents("out") == before
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [(["--seed", "1"], "seed is 0 there and 1 here"), (["--set", "epochs=2"], "epochs is 5 there")],
+)
+def test_a_folder_with_another_run_is_refused_and_left_alone(cli, change, message):
+    cli(*RUN)
+    before = contents("out")
+    status, output = cli(*RUN, *change)
+    assert (status, contents("out")) == (2, before)
+    assert message in output
+
+
+def test_a_run_made_by_other_code_is_not_reused(cli):
+    source = method_file("finetune").read_text()
+    Path("mine.py").write_text(source)
+    assert cli("run", "mine.py", *SMALL, "--out", "out")[0] == 0
+    Path("mine.py").write_text(source.replace("[:, task.seen]", ""))
+    status, output = cli("run", "mine.py", *SMALL, "--out", "out")
+    assert status == 2 and "code is" in output
+
+
+def test_a_user_s_own_files_are_not_overwritten(cli):
+    Path("out").mkdir()
+    Path("out/metrics.json").write_text("mine")
+    assert cli(*RUN)[0] == 2
+    assert Path("out/metrics.json").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("mtim", "Did you mean 'mitm'?"),
+        ("absent.py", "absent.py does not exist"),
+        ("mitm --data digit", "Did you mean 'digits'?"),
+        ("mitm --profile lapto", "Did you mean 'laptop'?"),
+        ("mitm --set lamda=1", "Did you mean 'lambda'?"),
+        ("joint --set lambda=1", "Unknown setting of joint 'lambda'"),
+        ("mitm --set backbone=resnet-18", "Did you mean 'resnet18'?"),
+        ("mitm --set lr=-1", "lr is -1. Input should be greater than 0"),
+        ("mitm --set lambda=0,8", "lambda is '0,8'"),
+        ("mitm --set epochs", "--set takes KEY=VALUE"),
+        ("mitm --tasks 5 --set tasks=4", "tasks is given twice"),
+        ("mitm --tasks 101", "100 classes cannot be cut into 101 tasks"),
+        ("lwf-ss --tasks 51", "learns nothing from a task of one class"),
+        ("mitm --device tpu", "no device 'tpu'"),
+    ],
+)
+def test_a_mistake_exits_2_with_its_cause_before_any_file_is_written(cli, words, message):
+    status, output = cli("run", "--data", "digits", "--out", "out", *words.split())
+    assert status == 2
+    assert message in output
+    assert not Path("out").exists()
+
+
+def test_divergence_exits_1_and_says_where(cli):
+    status, output = cli(*RUN, "--set", "lr=1e9")
+    assert status == 1
+    assert "in task 1, phase 'main', epoch 1" in output and "Traceback" not in output
+    assert not Path("out/metrics.json").exists()
+
+
+def test_after_kill_9_the_same_command_ends_with_the_bits_of_an_unbroken_run(cli):
+    """The child saves so often that most of its time, and so the kill, falls inside a save."""
+    words = ["run", "mitm", *SMALL, "--set", "epochs=12", "--out"]
+    program = (
+        "from cilrepro.training import checkpoint; checkpoint.INTERVAL = 0; "
+        "checkpoint.MAX_SHARE = 9; from cilrepro.cli import main; main()"
+    )
+    saved = Path("broken/checkpoint.safetensors")
+    for saves in (20, 110):
+        child, seen = subprocess.Popen([sys.executable, "-c", program, *words, "broken"]), set()
+        while len(seen) < saves and child.poll() is None:
+            time.sleep(0.001)
+            if saved.exists():
+                seen.add(saved.stat().st_mtime_ns)
+        child.kill()
+        assert child.wait() == -9
+    assert not Path("broken/metrics.json").exists()
+    status, output = cli(*words, "broken")
+    assert status == 0 and "task 1/3" not in output
+    cli(*words, "whole")
+    for name in RESULTS:
+        assert Path("broken", name).read_bytes() == Path("whole", name).read_bytes(), name
+
+
+def test_list_shows_methods_settings_data_and_backbones(cli):
+    status, output = cli("list")
+    assert status == 0
+    for word in ("logit-distillation", "lambda", "trailing_norm", "cifar100", "11,168,832"):
+        assert word in output

@@ -1,0 +1,253 @@
+import hashlib
+import io
+import json
+import pickle
+import socket
+import tarfile
+import threading
+from dataclasses import replace
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from PIL import Image
+
+from cilrepro.errors import UserError
+from cilrepro.sources import catalogue as catalogue_module
+from cilrepro.sources import cifar
+from cilrepro.sources.catalogue import NAMED, Catalogue
+from cilrepro.sources.download import Download
+
+NAMES = [f"class {n}" for n in range(10)]
+RANDOM = np.random.default_rng(0)
+PIXELS = {
+    s: RANDOM.integers(256, size=(n, 32, 32, 3), dtype=np.uint8)
+    for s, n in (("train", 20), ("test", 10))
+}
+LABELS = {split: np.arange(len(pixels)) % 10 for split, pixels in PIXELS.items()}
+
+
+@pytest.fixture
+def catalogue(tmp_path):
+    return Catalogue(tmp_path / "cache", {"cifar100": "absent"})
+
+
+def python2_pickle(value):
+    """A pickle that names NumPy's modules as the original archives do."""
+    return pickle.dumps(value, protocol=3).replace(b"numpy._core.", b"numpy.core.")
+
+
+def cifar_folder(parent, layout="cifar10"):
+    def batch(split, rows, label):
+        planes = PIXELS[split][rows].transpose(0, 3, 1, 2).reshape(-1, 3072)
+        return {"data": planes, label: LABELS[split][rows].tolist()}
+
+    if layout == "cifar10":
+        folder = parent / "cifar-10-batches-py"
+        files = {
+            f"data_batch_{n + 1}": batch("train", slice(n, None, 5), "labels") for n in range(5)
+        }
+        files |= {
+            "test_batch": batch("test", slice(None), "labels"),
+            "batches.meta": {"label_names": NAMES},
+        }
+    else:
+        folder = parent / "cifar-100-python"
+        files = {split: batch(split, slice(None), "fine_labels") for split in PIXELS}
+        files["meta"] = {"fine_label_names": NAMES}
+    folder.mkdir(parents=True)
+    for name, value in files.items():
+        (folder / name).write_bytes(python2_pickle(value))
+    return folder
+
+
+def pack(folder):
+    archive = folder.parent / "cifar-10-python.tar.gz"
+    with tarfile.open(archive, "w:gz") as tar:
+        tar.add(folder, folder.name)
+    return archive
+
+
+def write_shard(path, split, rows=slice(None), names=NAMES, truncate=False):
+    def png(pixels):
+        Image.fromarray(pixels).save(buffer := io.BytesIO(), "png")
+        return {"bytes": buffer.getvalue()[: 200 if truncate else None], "path": None}
+
+    labels = [sorted(names).index(name) for name in names]
+    columns = {
+        "img": [png(pixels) for pixels in PIXELS[split][rows]],
+        "label": [labels.index(label) for label in LABELS[split][rows]],
+    }
+    features = {"img": {"_type": "Image"}, "label": {"names": names, "_type": "ClassLabel"}}
+    path.parent.mkdir(parents=True, exist_ok=True)
+    metadata = {"huggingface": json.dumps({"info": {"features": features}})}
+    pq.write_table(pa.table(columns, metadata=metadata), path)
+
+
+def parquet_folder(folder):
+    write_shard(folder / "train-00000-of-00002.parquet", "train", slice(7, None))
+    write_shard(folder / "train-00001-of-00002.parquet", "train", slice(7))
+    write_shard(folder / "test-00000-of-00001.parquet", "test", names=NAMES[::-1])
+    return folder
+
+
+def test_every_form_of_a_set_gives_the_same_images_and_fingerprint(catalogue, tmp_path):
+    forms = [
+        cifar_folder(tmp_path / "a"),
+        cifar_folder(tmp_path / "b", "cifar100").parent,
+        pack(cifar_folder(tmp_path / "c")),
+        parquet_folder(tmp_path / "d"),
+        parquet_folder(tmp_path / "e" / "plain_text").parent,
+    ]
+    prepared = [catalogue.prepare(str(form)) for form in forms]
+    assert len({each.fingerprint for each in prepared}) == 1
+    images = prepared[0].load(catalogue.images)
+    assert (images.classes, images.mirror, images.shift) == (NAMES, True, 4)
+    assert np.array_equal(images.test.images, PIXELS["test"])
+    assert images.train.labels.tolist() == sorted(LABELS["train"])
+
+
+def test_a_source_is_decoded_once_and_again_when_it_changes(catalogue, tmp_path, monkeypatch):
+    folder, calls = cifar_folder(tmp_path), []
+    monkeypatch.setattr(
+        catalogue_module, "read_cifar", lambda p: calls.append(p) or cifar.read_cifar(p)
+    )
+    first = catalogue.prepare(str(folder))
+    assert catalogue.prepare(str(folder)) == first
+    assert len(calls) == 1
+    first.file(catalogue.images).unlink()
+    assert catalogue.prepare(str(folder)).file(catalogue.images).exists()
+    batch = {"data": np.zeros((10, 3072), np.uint8), "labels": list(range(10))}
+    (folder / "test_batch").write_bytes(python2_pickle(batch))
+    assert catalogue.prepare(str(folder)).fingerprint != first.fingerprint
+
+
+def test_a_pickle_runs_no_code(catalogue, tmp_path):
+    class Touch:
+        def __reduce__(self):
+            return Path.touch, (tmp_path / "ran",)
+
+    folder = cifar_folder(tmp_path)
+    (folder / "test_batch").write_bytes(pickle.dumps(Touch()))
+    with pytest.raises(UserError, match="asks to run pathlib"):
+        catalogue.prepare(str(folder))
+    assert not (tmp_path / "ran").exists()
+
+
+def test_damaged_archives_are_named(catalogue, tmp_path, monkeypatch):
+    folder = cifar_folder(tmp_path)
+    archive = pack(folder)
+    (tmp_path / "cut.tar.gz").write_bytes(archive.read_bytes()[:40_000])
+    with pytest.raises(UserError, match=r"cut\.tar\.gz is not a whole CIFAR archive"):
+        catalogue.prepare(str(tmp_path / "cut.tar.gz"))
+    (folder / "data_batch_3").unlink()
+    with pytest.raises(UserError, match="lacks 'data_batch_3'"):
+        catalogue.prepare(str(folder))
+    monkeypatch.setattr(cifar, "MAX_ARCHIVE_BYTES", 1000)
+    with pytest.raises(UserError, match="unpacks to more than"):
+        catalogue.prepare(str(archive))
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda shard: shard.unlink(), "holds no image set"),
+        (lambda shard: shard.write_bytes(shard.read_bytes()[:999]), "not a whole Parquet file"),
+        (
+            lambda shard: pq.write_table(pa.table({"a": [1]}), shard),
+            "not in the Hugging Face layout",
+        ),
+        (lambda shard: write_shard(shard, "test", truncate=True), "row 1: the image cannot be"),
+        (lambda shard: write_shard(shard, "test", slice(9)), "'class 9' has no test image"),
+        (
+            lambda shard: write_shard(shard, "test", names=[*NAMES, "x"]),
+            "disagree on the class 'x'",
+        ),
+        (lambda shard: next(shard.parent.glob("train*")).unlink(), "has 1 train shards, but"),
+    ],
+)
+def test_damaged_shards_are_named(catalogue, tmp_path, damage, message):
+    folder = parquet_folder(tmp_path / "set")
+    damage(folder / "test-00000-of-00001.parquet")
+    with pytest.raises(UserError, match=message):
+        catalogue.prepare(str(folder))
+
+
+def test_a_source_with_the_wrong_classes_is_refused(tmp_path):
+    catalogue = Catalogue(tmp_path / "cache", {"cifar100": str(cifar_folder(tmp_path))})
+    with pytest.raises(UserError, match=r"10 classes\. CIFAR-100 has 100"):
+        catalogue.prepare("cifar100")
+
+
+@pytest.fixture
+def served(tmp_path):
+    """A CIFAR-10 archive on a server of the test's own."""
+    archive = pack(cifar_folder(tmp_path / "site"))
+    handler = partial(SimpleHTTPRequestHandler, directory=archive.parent)
+    with HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        url = f"http://127.0.0.1:{server.server_port}/{archive.name}"
+        yield Download(url, hashlib.sha256(archive.read_bytes()).hexdigest()), archive
+        server.shutdown()
+
+
+def download_from(monkeypatch, download):
+    monkeypatch.setitem(NAMED, "cifar10", replace(NAMED["cifar10"], download=download))
+
+
+def test_a_download_is_checked_and_kept(catalogue, served, monkeypatch):
+    download, archive = served
+    download_from(monkeypatch, download)
+    first = catalogue.prepare("cifar10")
+    assert (first.name, first.train_images) == ("cifar10", 20)
+    archive.unlink()
+    assert catalogue.prepare("cifar10") == first
+
+
+def test_a_download_with_another_checksum_is_not_kept(catalogue, served, monkeypatch):
+    download_from(monkeypatch, replace(served[0], sha256="0" * 64))
+    with pytest.raises(UserError, match=f"has the SHA-256 {served[0].sha256}, not 0000"):
+        catalogue.prepare("cifar10")
+    assert not list(catalogue.cache.rglob("*.tar.gz"))
+
+
+def test_with_no_network_the_error_says_what_to_put_where(catalogue, served, monkeypatch):
+    download, archive = served
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{closed.getsockname()[1]}/{archive.name}"
+        download_from(monkeypatch, replace(download, url=url))
+        with pytest.raises(UserError, match=f"Cannot download {url}") as error:
+            catalogue.prepare("cifar10")
+        target = catalogue.cache / "downloads" / archive.name
+        assert f"save it as {target}" in str(error.value)
+        target.write_bytes(archive.read_bytes())
+        assert catalogue.prepare("cifar10").test_images == 10
+
+
+def test_digits_are_never_flipped_and_their_splits_share_no_source_digit(catalogue):
+    digits = catalogue.prepare("digits").load(catalogue.images)
+    assert not digits.mirror
+    assert sorted(digits.classes) == [f"{n:02}" for n in range(100)]
+    assert (digits.train.images.shape, len(digits.test.images)) == ((6400, 16, 16, 3), 2000)
+    train, test = (
+        {half.tobytes() for image in split.images for half in np.split(image, 2, axis=1)}
+        for split in (digits.train, digits.test)
+    )
+    assert not train & test
+
+
+@pytest.mark.parametrize(
+    ("folder", "sums"),
+    [
+        ("cifar100", [18_729_378_732, 3_755_249_331]),
+        ("cifar10-sample", [3_703_691_596, 745_052_895]),
+    ],
+)
+def test_real_images_decode_exactly(catalogue, real_data, folder, sums):
+    images = catalogue.prepare(str(real_data / folder)).load(catalogue.images)
+    assert [split.images.sum(dtype=np.int64) for split in (images.train, images.test)] == sums
