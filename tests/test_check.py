@@ -78,7 +78,7 @@ def test_mitm_without_its_trailing_loss_fails(project, cli):
     train_and_report(project)
     status, output = cli("check")
     assert status == 1
-    assert "mitm-4, cifar100-10, MITM, faa: not as recorded" in output
+    assert "mitm-4, cifar100-10, MITM, aia: not as recorded" in output
 
 
 def test_there_is_nothing_to_pass_before_a_report_exists(project, cli):

@@ -32,7 +32,7 @@ def test_a_run_leaves_the_documented_files(cli):
         0.01,
         0.8,
     )
-    assert record["class_order"][:3] == ["00", "37", "74"] and len(record["class_order"]) == 12
+    assert record["class_order"][3:7] == ["03", "04", "10", "11"] and len(record["class_order"]) == 12
     assert (record["data"]["train_images"], record["data"]["test_images"]) == (6400, 2000)
     assert {"format", "code", "versions", "device", "seconds"} <= record.keys()
     accuracy, curve = pd.read_csv("out/accuracy.csv"), pd.read_parquet("out/curve.parquet")
@@ -53,7 +53,7 @@ def test_a_finished_run_is_not_trained_again(cli):
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [(["--seed", "1"], "seed is 0 there and 1 here"), (["--set", "epochs=2"], "epochs is 5 there")],
+    [(["--seed", "1"], "seed is 0 there and 1 here"), (["--set", "epochs=2"], "epochs is 8 there")],
 )
 def test_a_folder_with_another_run_is_refused_and_left_alone(cli, change, message):
     cli(*RUN)

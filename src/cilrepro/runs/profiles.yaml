@@ -7,9 +7,9 @@
 quick:
   stand_in: digits
   seeds: [0]
-  epoch_share: 0.05
+  epoch_share: 0.08
   lr_factor: 3
-  settings: {backbone: convnet, precision: fp32, threads: 1, eval_every: 25, eval_dense: 4}
+  settings: {backbone: convnet, precision: fp32, threads: 1, eval_every: 32, eval_dense: 4}
 
 laptop:
   seeds: [0]

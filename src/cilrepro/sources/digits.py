@@ -12,9 +12,11 @@ from cilrepro.sources.images import ImageSet, Split
 
 FILE = Path(__file__).with_name("digits.csv.gz")
 TRAIN_PER_CLASS, TEST_PER_CLASS = 64, 20
-# In counting order a task's ten classes would share their first digit, and no method would have
-# a reason to read it. Stepping by 37 varies both digits within every task.
-NUMBERS = [37 * label % 100 for label in range(100)]
+# Each run of ten classes pairs two first digits with five second ones: 00-04 and 10-14, then
+# 05-09 and 15-19, and so on. A task then has to read both places, and later tasks bring new
+# digits. In counting order, or with all digits in every task, MITM scores much the same without
+# its trailing loss, and the tolerance check could not tell a broken method from a sound one.
+NUMBERS = sorted(range(100), key=lambda number: (number // 20, number % 10 // 5))
 
 
 def read_digits() -> ImageSet:

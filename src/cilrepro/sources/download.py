@@ -23,6 +23,7 @@ class Download:
     def fetch(self, folder: Path) -> None:
         """Leaves the checked archive in `folder`. One that is already there is only checked."""
         file = self.file(folder)
+        folder.mkdir(parents=True, exist_ok=True)
         if file.exists():
             self._check(file.read_bytes(), str(file), "Delete it, and it is downloaded again.")
             return
@@ -38,7 +39,6 @@ class Download:
         except (OSError, HTTPException) as error:
             raise UserError(f"Cannot download {self.url}: {error}.\n{advice}") from None
         self._check(content, self.url, advice)
-        folder.mkdir(parents=True, exist_ok=True)
         write_whole(file, content)
 
     def _check(self, content: bytes, origin: str, advice: str) -> None:
