@@ -14,14 +14,8 @@ stages:
     deps:
       - data/${profile}/fingerprints.json
       - stages/experiments.yaml
-      - src/cilrepro/data
-      - src/cilrepro/evaluation/probes.py
-      - src/cilrepro/evaluation/scoring.py
-      - src/cilrepro/methods
-      - src/cilrepro/models
       - src/cilrepro/pipeline
       - src/cilrepro/runs
-      - src/cilrepro/training
     params: [profile, seeds, lambda, epochs, lr, backbone, eval_every]
     outs: ["data/${profile}/plan"]
 

@@ -17,95 +17,95 @@ recorded:
     mitm:
       seeds: 10
       metrics:
-        faa: [34.42, 2.52]
-        aia: [47.05, 1.08]
-        forgetting: [64.17, 2.81]
-        min_acc: [26.4, 2.58]
-        fa_sigma: [33.46, 1.3]
-        stability_gap: [5.55, 1.86]
+        faa: [33.36, 2.64]
+        aia: [53.77, 1.75]
+        forgetting: [58.59, 4.64]
+        min_acc: [22.09, 4.0]
+        fa_sigma: [29.2, 2.19]
+        stability_gap: [8.5, 3.41]
     lwf-ss:
       seeds: 10
       metrics:
-        faa: [50.86, 2.45]
-        aia: [64.02, 1.45]
-        forgetting: [47.35, 2.27]
-        min_acc: [45.27, 2.77]
-        fa_sigma: [30.44, 0.98]
-        stability_gap: [3.2, 1.09]
+        faa: [44.67, 2.35]
+        aia: [65.12, 2.07]
+        forgetting: [40.19, 4.08]
+        min_acc: [37.27, 2.62]
+        fa_sigma: [20.86, 2.95]
+        stability_gap: [8.05, 3.1]
     logit-distillation:
       seeds: 10
       metrics:
-        faa: [9.35, 0.17]
-        aia: [28.05, 0.2]
-        forgetting: [95.11, 0.8]
+        faa: [8.34, 0.26]
+        aia: [27.62, 0.18]
+        forgetting: [92.41, 0.91]
         min_acc: [0.0, 0.0]
-        fa_sigma: [28.04, 0.51]
-        stability_gap: [0.05, 0.16]
+        fa_sigma: [25.02, 0.78]
+        stability_gap: [2.6, 1.76]
     joint:
       seeds: 10
       metrics:
-        faa: [92.54, 1.56]
-        fa_sigma: [1.86, 0.25]
+        faa: [95.62, 0.96]
+        fa_sigma: [1.49, 0.36]
     finetune:
       seeds: 10
       metrics:
-        faa: [9.7, 0.3]
-        aia: [28.46, 0.15]
-        forgetting: [96.81, 0.68]
-        min_acc: [0.17, 0.21]
-        fa_sigma: [28.5, 0.8]
-        stability_gap: [0.4, 0.66]
+        faa: [9.72, 0.11]
+        aia: [28.37, 0.19]
+        forgetting: [96.36, 0.8]
+        min_acc: [0.0, 0.0]
+        fa_sigma: [29.14, 0.33]
+        stability_gap: [0.0, 0.0]
     mitm-lambda-0.5:
       seeds: 10
       metrics:
-        faa: [34.36, 2.0]
-        aia: [43.79, 1.38]
-        forgetting: [61.26, 2.14]
-        min_acc: [26.24, 2.01]
-        fa_sigma: [33.04, 1.49]
-        stability_gap: [6.55, 2.28]
+        faa: [36.45, 2.96]
+        aia: [54.67, 1.41]
+        forgetting: [51.99, 5.41]
+        min_acc: [26.2, 3.57]
+        fa_sigma: [28.0, 2.67]
+        stability_gap: [7.45, 1.64]
     mitm-lambda-0.8:
       seeds: 10
       metrics:
-        faa: [35.06, 2.5]
-        aia: [46.45, 1.17]
-        forgetting: [62.65, 2.77]
-        min_acc: [27.04, 2.65]
-        fa_sigma: [33.3, 1.6]
-        stability_gap: [6.1, 1.73]
+        faa: [34.54, 2.5]
+        aia: [54.41, 1.06]
+        forgetting: [56.43, 4.23]
+        min_acc: [24.31, 2.91]
+        fa_sigma: [28.78, 2.08]
+        stability_gap: [8.95, 2.84]
     mitm-lambda-1.0:
       seeds: 10
       metrics:
-        faa: [34.42, 2.52]
-        aia: [47.05, 1.08]
-        forgetting: [64.17, 2.81]
-        min_acc: [26.4, 2.58]
-        fa_sigma: [33.46, 1.3]
-        stability_gap: [5.55, 1.86]
+        faa: [33.36, 2.64]
+        aia: [53.77, 1.75]
+        forgetting: [58.59, 4.64]
+        min_acc: [22.09, 4.0]
+        fa_sigma: [29.2, 2.19]
+        stability_gap: [8.5, 3.41]
     mitm-lambda-1.2:
       seeds: 10
       metrics:
-        faa: [34.06, 2.28]
-        aia: [47.37, 1.18]
-        forgetting: [65.13, 2.62]
-        min_acc: [26.01, 2.39]
-        fa_sigma: [33.75, 1.21]
-        stability_gap: [5.75, 1.59]
+        faa: [31.82, 2.55]
+        aia: [53.63, 2.2]
+        forgetting: [61.23, 4.38]
+        min_acc: [20.91, 3.05]
+        fa_sigma: [29.3, 1.25]
+        stability_gap: [9.7, 2.99]
     mitm-lambda-2.0:
       seeds: 10
       metrics:
-        faa: [32.55, 2.52]
-        aia: [47.81, 1.06]
-        forgetting: [68.05, 2.75]
-        min_acc: [23.97, 2.32]
-        fa_sigma: [33.9, 1.0]
-        stability_gap: [6.9, 2.08]
+        faa: [29.01, 2.37]
+        aia: [52.27, 2.11]
+        forgetting: [66.44, 3.94]
+        min_acc: [18.32, 2.43]
+        fa_sigma: [30.28, 1.09]
+        stability_gap: [14.25, 5.57]
     mitm-norm-task:
       seeds: 10
       metrics:
-        faa: [40.64, 2.06]
-        aia: [50.62, 1.24]
-        forgetting: [54.64, 2.13]
-        min_acc: [33.47, 2.11]
-        fa_sigma: [31.67, 1.35]
-        stability_gap: [6.75, 2.41]
+        faa: [38.38, 3.68]
+        aia: [56.43, 1.31]
+        forgetting: [48.23, 4.62]
+        min_acc: [29.59, 2.88]
+        fa_sigma: [25.58, 3.09]
+        stability_gap: [8.45, 3.15]

@@ -1,4 +1,4 @@
-"""Checks params.yaml and decodes the profile's images."""
+"""Checks params.yaml, decodes the profile's images, and fingerprints them and the code."""
 
 from cilrepro.errors import messages
 from cilrepro.pipeline.prepare import write_fingerprints

@@ -6,13 +6,13 @@ from itertools import islice
 import numpy as np
 import pytest
 import tiny
-from conftest import edit_yaml, keep_only
+from conftest import edit_yaml, keep_only, shell
 
 from cilrepro.errors import UserError
 from cilrepro.methods.core import Schedule
 from cilrepro.methods.core.discovery import load_method
 from cilrepro.pipeline import plan as plan_module
-from cilrepro.pipeline.plan import plan
+from cilrepro.pipeline.plan import plan, write_plans
 from cilrepro.pipeline.project import Project
 from cilrepro.reporting.layout import Layout
 from cilrepro.sources.images import ImageSet, Split
@@ -127,3 +127,12 @@ def test_a_pool_gives_the_bits_of_a_lone_run_and_a_failure_stops_no_other(projec
     cli("run", "mitm", "--data", "digits", "--set", "epochs=1", "--device", "cpu", "--out", "alone")
     pooled = project / "data/runs" / keys(Project.open())["mitm"] / "model.safetensors"
     assert pooled.read_bytes() == (project / "alone/model.safetensors").read_bytes()
+
+
+def test_a_stage_refuses_a_plan_made_for_other_code(project):
+    write_plans(Project.open())
+    with (project / "src/cilrepro/training/stepper.py").open("a") as file:
+        file.write("# edited\n")
+    assert "changed after its plan" in shell(
+        project, "sh", "stages/run.sh", "train", "joint", status=2
+    )

@@ -89,7 +89,7 @@ def test_tables_show_ours_beside_the_published_and_say_what_made_them(report):
     assert r"50.00 $\pm$ 1.0 &" in (report / "tables/mitm-4.tex").read_text()
     numbers = pd.read_csv(report / "tables/mitm-4.csv").set_index("row")
     assert numbers.loc["MITM", ["faa_mean", "faa_published"]].tolist() == [50, 49.57]
-    assert "A sample of cifar100" in (report / "tables/mitm-5.md").read_text()
+    assert "On a sample of cifar100" in (report / "tables/mitm-5.md").read_text()
 
 
 def test_claims_are_judged_from_the_runs(report):

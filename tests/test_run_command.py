@@ -32,7 +32,9 @@ def test_a_run_leaves_the_documented_files(cli):
         0.01,
         0.8,
     )
-    assert record["class_order"][3:7] == ["03", "04", "10", "11"] and len(record["class_order"]) == 12
+    assert (
+        record["class_order"][3:7] == ["03", "04", "10", "11"] and len(record["class_order"]) == 12
+    )
     assert (record["data"]["train_images"], record["data"]["test_images"]) == (6400, 2000)
     assert {"format", "code", "versions", "device", "seconds"} <= record.keys()
     accuracy, curve = pd.read_csv("out/accuracy.csv"), pd.read_parquet("out/curve.parquet")

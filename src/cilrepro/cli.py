@@ -40,7 +40,7 @@ def run(
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="See `cilrepro list`.")
     ] = None,
     device: Device = "auto",
-    capture: Capture = True,
+    capture: Capture = False,
     compile: Compile = False,
 ) -> None:
     """Do one run. The same command resumes it, or returns at once if it is finished."""
@@ -71,7 +71,7 @@ def launch(
         list[str] | None, Option(metavar="EXPERIMENT", help="Only these experiments.")
     ] = None,
     device: Device = "auto",
-    capture: Capture = True,
+    capture: Capture = False,
     compile: Compile = False,
 ) -> None:
     """Do the profile's missing runs in parallel, so that `dvc repro` finds them done."""
@@ -99,7 +99,7 @@ def report(
     trained = project.output("train")
     dumps = dumps or (trained if trained.exists() else project.recorded)
     results = Results.gather(dumps, project.experiments)
-    if results.runs.empty:
+    if results.runs.empty and dumps != trained:
         raise UserError(
             f"{dumps} holds no finished run. Set 'profile: {project.profile.name}' in "
             "params.yaml and run `dvc repro`."

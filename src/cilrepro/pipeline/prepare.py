@@ -2,6 +2,7 @@
 
 from cilrepro.files import write_json
 from cilrepro.pipeline.project import Project
+from cilrepro.runs.spec import code_hash
 from cilrepro.sources.images import Prepared
 
 
@@ -13,6 +14,10 @@ def prepare(project: Project) -> dict[str, Prepared]:
 
 
 def write_fingerprints(project: Project) -> None:
+    """Hashes of the images and of each method's code. When one changes, DVC plans again."""
+    methods = sorted({experiment.method for experiment in project.experiments.values()})
+    code = {method: code_hash(method) for method in methods}
+    data = {name: prepared.fingerprint for name, prepared in prepare(project).items()}
     file = project.output("fingerprints.json")
     file.parent.mkdir(parents=True, exist_ok=True)
-    write_json(file, {name: data.model_dump() for name, data in prepare(project).items()})
+    write_json(file, {"data": data, "code": code})

@@ -1,14 +1,17 @@
 """The stage that trains one experiment. Where the store has its runs, it imports no torch."""
 
+from cilrepro.errors import UserError
 from cilrepro.files import read_json, write_json
 from cilrepro.pipeline.project import Project
-from cilrepro.runs.spec import RunSpec
+from cilrepro.runs.spec import RunSpec, code_hash
 
 
 def train(project: Project, experiment: str) -> None:
     plan = read_json(project.output("plan") / f"{experiment}.json")
     jobs = [project.job(experiment, RunSpec(**spec)) for spec in plan]
     if missing := [job for job in jobs if not job.folder.finished]:
+        if missing[0].spec.code != code_hash(missing[0].spec.method):
+            raise UserError(f"The code of {experiment} changed after its plan. Run `dvc repro`.")
         from cilrepro.runs.launch import launch
 
         launch(missing, project.catalogue.images)

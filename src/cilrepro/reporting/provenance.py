@@ -64,7 +64,7 @@ def notes(project: Project, results: Results, experiments: Iterable[str]) -> lis
         seeds = sorted(spec.seed for spec in specs)
         lines = []
         for spec in specs:
-            lines.append(("" if _whole(spec) else "A sample of ") + spec.describe())
+            lines.append(("On " if _whole(spec) else "On a sample of ") + spec.describe())
             changes = [key for key in _changes(project, name, spec) if key not in _SCALE]
             lines += [f"Run with {key} = {spec.settings[key]}, unlike the paper" for key in changes]
             if older_code(spec):

@@ -18,7 +18,7 @@ def launch(
     images: Path,
     at_once: int | None = None,
     device: str = "auto",
-    capture: bool = True,
+    capture: bool = False,
     compile: bool = False,
 ) -> None:
     """Does the jobs that are not finished. Jobs that share a folder are one run."""
