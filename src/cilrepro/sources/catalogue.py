@@ -12,47 +12,11 @@ from cilrepro.errors import UserError, unknown
 from cilrepro.files import digest, digest_code, read_json, write_json
 from cilrepro.sources import digits
 from cilrepro.sources.cifar import cifar_files, read_cifar
-from cilrepro.sources.download import Download
 from cilrepro.sources.images import ImageSet, Prepared, store
+from cilrepro.sources.named import NAMED
 
 Reader = Callable[[], ImageSet]
-
-
-@dataclass(frozen=True)
-class Named:
-    """A set that is known by name, with its size when whole."""
-
-    title: str
-    classes: int
-    train_images: int
-    test_images: int
-    download: Download | None = None
-
-
-_TORONTO = "https://www.cs.toronto.edu/~kriz"
-NAMED = {
-    "digits": Named("Two-digit numbers", 100, 6_400, 2_000),
-    "cifar100": Named(
-        "CIFAR-100",
-        100,
-        50_000,
-        10_000,
-        Download(
-            f"{_TORONTO}/cifar-100-python.tar.gz",
-            "85cd44d02ba6437773c5bbd22e183051d648de2e7d6b014e1ef29b855ba677a7",
-        ),
-    ),
-    "cifar10": Named(
-        "CIFAR-10",
-        10,
-        50_000,
-        10_000,
-        Download(
-            f"{_TORONTO}/cifar-10-python.tar.gz",
-            "6d958be074577803d12ecdefd02955f39262c83c16fe9348329d7fe0b5c001ce",
-        ),
-    ),
-}
+_EMBEDDED = {"digits": digits.read_digits, "digits-auxiliary": digits.read_auxiliary}
 
 
 @dataclass(frozen=True)
@@ -66,6 +30,12 @@ class Catalogue:
     def images(self) -> Path:
         return self.cache / "images"
 
+    def absent(self, name: str) -> bool:
+        """Whether a set is marked absent, or has no download and was given no source."""
+        if name not in NAMED or NAMED[name].embedded:
+            return False
+        return self.sources.get(name, "download" if NAMED[name].download else "absent") == "absent"
+
     def prepare(self, data: str) -> Prepared:
         """Prepares the set with this name, or at this path."""
         if data not in NAMED:
@@ -74,18 +44,20 @@ class Catalogue:
                 raise UserError(f"{unknown('data set', data, NAMED)} No such path exists either.")
             return self._once(path.name, *_identify(path))
         named, source = NAMED[data], self.sources.get(data, "download")
-        if named.download is None:
-            return self._once(data, [digits.FILE], digits.read_digits)
+        if named.embedded:
+            return self._once(data, [digits.FILE], _EMBEDDED[data])
         if source == "absent":
-            raise UserError(f"params.yaml has 'sources.{data}: absent'. Give a path or 'download'.")
+            raise UserError(f"params.yaml has 'sources.{data}: absent'. {named.needs}")
         if source == "download":
+            if named.download is None:
+                raise UserError(f"{named.title} has no public download. {named.needs}")
             with self._lock():
                 named.download.fetch(self.cache / "downloads")
             source = str(named.download.file(self.cache / "downloads"))
         if not Path(source).exists():
             raise UserError(
                 f"In params.yaml: sources.{data} names {source}, which does not exist.\n"
-                "Give an existing path, 'download' or 'absent'."
+                f"{named.needs} Or set it to 'absent'."
             )
         prepared = self._once(data, *_identify(Path(source)))
         if len(prepared.classes) != named.classes:
@@ -103,7 +75,7 @@ class Catalogue:
         with self._lock():
             if note.exists():
                 prepared = Prepared(**read_json(note))
-                if prepared.file(self.images).exists():
+                if prepared.exists(self.images):
                     return prepared
             prepared = store(name, read(), self.images)
             write_json(note, prepared.model_dump())

@@ -12,6 +12,7 @@ from cilrepro.sources.images import ImageSet, Split
 
 FILE = Path(__file__).with_name("digits.csv.gz")
 TRAIN_PER_CLASS, TEST_PER_CLASS = 64, 20
+AUXILIARY_PER_PAIR = 17  # of digits: 16 for train and 1 for test
 # Each run of ten classes pairs two first digits with five second ones: 00-04 and 10-14, then
 # 05-09 and 15-19, and so on. A task then has to read both places, and later tasks bring new
 # digits. In counting order, or with all digits in every task, MITM scores much the same without
@@ -20,17 +21,37 @@ NUMBERS = sorted(range(100), key=lambda number: (number // 20, number % 10 // 5)
 
 
 def read_digits() -> ImageSet:
+    train, test = _glyphs()
+    return _image_set(
+        [f"{number:02}" for number in NUMBERS],
+        _compose(*train, TRAIN_PER_CLASS),
+        _compose(*test, TEST_PER_CLASS),
+    )
+
+
+def read_auxiliary() -> ImageSet:
+    """Pairs of mirrored training digits, in one class: strokes like the set's, but no image of it.
+
+    Its few test images are there because every set has both splits.
+    """
+    (glyphs, digits), _ = _glyphs()
+    pairs = _compose(glyphs[:, :, ::-1], digits, AUXILIARY_PER_PAIR).images[:]
+    labels = np.zeros(len(pairs), np.int64)
+    spare = np.arange(len(pairs)) % AUXILIARY_PER_PAIR == 0
+    return _image_set(["unlabelled"], *(Split(pairs[r], labels[r]) for r in (~spare, spare)))
+
+
+def _image_set(classes: list[str], train: Split, test: Split) -> ImageSet:
+    """A number is lost if it is flipped, or if a crop cuts off much of either digit."""
+    return ImageSet(classes, train, test, shift=1, mirror=False, min_area=0.7)
+
+
+def _glyphs() -> list[tuple[np.ndarray, np.ndarray]]:
+    """The 8×8 glyphs and their digits, for train and for test. The two share none."""
     rows = np.loadtxt(FILE, delimiter=",", dtype=np.int64)
     glyphs = (rows[:, :-1] * 255 // 16).astype(np.uint8).reshape(-1, 8, 8)
-    digits = rows[:, -1]
-    held_out = np.arange(len(rows)) % 4 == 0  # train and test share no source digit
-    return ImageSet(
-        classes=[f"{number:02}" for number in NUMBERS],
-        train=_compose(glyphs[~held_out], digits[~held_out], TRAIN_PER_CLASS),
-        test=_compose(glyphs[held_out], digits[held_out], TEST_PER_CLASS),
-        shift=1,
-        mirror=False,
-    )
+    held_out = np.arange(len(rows)) % 4 == 0
+    return [(glyphs[part], rows[part, -1]) for part in (~held_out, held_out)]
 
 
 def _compose(glyphs: np.ndarray, digits: np.ndarray, per_class: int) -> Split:

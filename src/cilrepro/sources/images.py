@@ -1,4 +1,4 @@
-"""A decoded image set, and the file that holds it."""
+"""A decoded image set, and the files that hold it."""
 
 import hashlib
 from dataclasses import dataclass
@@ -10,18 +10,16 @@ from safetensors.numpy import load_file, save
 from cilrepro.errors import UserError
 from cilrepro.files import digest, write_whole
 from cilrepro.settings import Frozen
+from cilrepro.sources.mapped import MappedImages
+
+SPLITS = ("train", "test")
+FORMAT = {"format": "1"}
 
 
 @dataclass(frozen=True)
 class Split:
-    images: np.ndarray  # uint8, (count, height, width, 3)
+    images: np.ndarray | MappedImages  # uint8, (count, height, width, 3)
     labels: np.ndarray  # int64, indices into the set's class names
-
-    def canonical(self) -> "Split":
-        """Sorts by class, then by content, so that no result depends on a source's row order."""
-        hashes = [hashlib.sha256(image.tobytes()).hexdigest() for image in self.images]
-        order = np.lexsort((np.array(hashes), self.labels))
-        return Split(self.images[order], self.labels[order].astype(np.int64))
 
 
 @dataclass(frozen=True)
@@ -31,6 +29,12 @@ class ImageSet:
     test: Split
     shift: int = 4  # the furthest that a random crop may move an image, in pixels
     mirror: bool = True  # whether a flipped image keeps its class
+    min_area: float = 0.0  # the least share of an image that a resized crop must keep
+
+    @property
+    def size(self) -> int:
+        """The side of the network's input. Training images may be larger, to crop from."""
+        return self.test.images.shape[1]
 
 
 class Prepared(Frozen):
@@ -43,42 +47,57 @@ class Prepared(Frozen):
     classes: list[str]
     shift: int
     mirror: bool
+    size: int = 32
+    min_area: float = 0.0
+    mapped: bool = False
+    """Whether the pixels stay on disk, and `load` gives `MappedImages`."""
 
     def file(self, folder: Path) -> Path:
+        """The labels and, unless the set is mapped, the pixels."""
         return folder / f"{self.fingerprint}.safetensors"
+
+    def mapped_files(self, folder: Path) -> dict[str, Path]:
+        """The pixels of a mapped set, by split."""
+        return {s: folder / f"{self.fingerprint}.{s}.npy" for s in SPLITS if self.mapped}
+
+    def exists(self, folder: Path) -> bool:
+        return all(f.exists() for f in (self.file(folder), *self.mapped_files(folder).values()))
 
     def load(self, folder: Path) -> ImageSet:
         """The pixels, sorted by class."""
-        arrays = load_file(self.file(folder))
-        train, test = (Split(arrays[f"{s}.images"], arrays[f"{s}.labels"]) for s in _SPLITS)
-        return ImageSet(self.classes, train, test, self.shift, self.mirror)
-
-
-_SPLITS = ("train", "test")
+        arrays, files = load_file(self.file(folder)), self.mapped_files(folder)
+        train, test = (
+            Split(MappedImages(files[s]) if files else arrays[f"{s}.images"], arrays[f"{s}.labels"])
+            for s in SPLITS
+        )
+        return ImageSet(self.classes, train, test, self.shift, self.mirror, self.min_area)
 
 
 def store(name: str, images: ImageSet, folder: Path) -> Prepared:
     """Writes a set into `folder`, under a fingerprint of its content."""
     arrays: dict[str, np.ndarray] = {}
-    for part, split in zip(_SPLITS, (images.train, images.test), strict=True):
-        _check_labels(name, part, split.labels, images.classes)
-        split = split.canonical()
-        arrays |= {f"{part}.images": split.images, f"{part}.labels": split.labels}
+    for part, split in zip(SPLITS, (images.train, images.test), strict=True):
+        check_labels(name, part, split.labels, images.classes)
+        order = _canonical_order(split)
+        arrays[f"{part}.images"] = split.images[order]
+        arrays[f"{part}.labels"] = split.labels[order].astype(np.int64)
     content = {key: (a.shape, hashlib.sha256(a.data).hexdigest()) for key, a in arrays.items()}
     prepared = Prepared(
         name=name,
-        fingerprint=digest([content, images.classes, images.shift, images.mirror]),
+        fingerprint=digest([content, images.classes, images.shift, images.mirror, images.min_area]),
         train_images=len(images.train.labels),
         test_images=len(images.test.labels),
         classes=images.classes,
         shift=images.shift,
         mirror=images.mirror,
+        size=images.size,
+        min_area=images.min_area,
     )
-    write_whole(prepared.file(folder), save(arrays, metadata={"format": "1"}))
+    write_whole(prepared.file(folder), save(arrays, metadata=FORMAT))
     return prepared
 
 
-def _check_labels(name: str, part: str, labels: np.ndarray, classes: list[str]) -> None:
+def check_labels(name: str, part: str, labels: np.ndarray, classes: list[str]) -> None:
     present, named = set(np.unique(labels).tolist()), set(range(len(classes)))
     if stray := present - named:
         raise UserError(
@@ -90,3 +109,9 @@ def _check_labels(name: str, part: str, labels: np.ndarray, classes: list[str]) 
             f"{name}: the class '{classes[min(empty)]}' has no {part} image. "
             "Every class needs images in both splits."
         )
+
+
+def _canonical_order(split: Split) -> np.ndarray:
+    """By class, then by content, so that no result depends on a source's row order."""
+    hashes = [hashlib.sha256(image.tobytes()).hexdigest() for image in split.images[:]]
+    return np.lexsort((np.array(hashes), split.labels))
