@@ -4,67 +4,142 @@
 # A setting comes from the last of these that gives it: the method's published recipe, the
 # profile, the benchmark, params.yaml, the experiment.
 #
-# `min_acc: true` marks the experiments whose min-ACC a table reports. The `paper` profile
+# `min_acc: true` marks the experiments whose min-ACC is published. The `paper` profile
 # evaluates those after every step.
 
 benchmarks:
   cifar100-10: {data: cifar100, settings: {tasks: 10}}
+  cifar100-20: {data: cifar100, settings: {tasks: 20}}
+  tinyimagenet-10: {data: tinyimagenet, settings: {tasks: 10}}
+  cifar100-10-buffer500: {data: cifar100, settings: {tasks: 10, buffer: 500}}
+  cifar100-10-buffer200: {data: cifar100, settings: {tasks: 10, buffer: 200}}
+  # 50+5 is a first task of 50 classes and then 5 tasks.
+  cifar100-50+5: {data: cifar100, settings: {tasks: 6, first_task: 50, class_order: 1993}}
+  cifar100-50+10: {data: cifar100, settings: {tasks: 11, first_task: 50, class_order: 1993}}
+  imagenet100-50+5: {data: imagenet100, settings: {tasks: 6, first_task: 50, class_order: 1993}}
+  imagenet100-50+10: {data: imagenet100, settings: {tasks: 11, first_task: 50, class_order: 1993}}
+  cifar10-5-buffer200: {data: cifar10, settings: {tasks: 5, classes: 10, buffer: 200}}
 
 experiments:
-  mitm:
-    title: MITM
-    method: mitm
-    benchmark: cifar100-10
-    min_acc: true
-  lwf-ss:
-    title: LwF-SS
-    method: lwf-ss
-    benchmark: cifar100-10
-    min_acc: true
-  logit-distillation:
-    title: Logit distillation
-    method: logit-distillation
-    benchmark: cifar100-10
-    min_acc: true
-  joint:
-    title: Joint training
-    method: joint
-    benchmark: cifar100-10
-  finetune:
-    title: Fine-tuning
-    method: finetune
-    benchmark: cifar100-10
+  # MITM, Tables 1 and 4. Fine-tuning is in no table: it is the floor for the others.
+  mitm: {title: MITM, method: mitm, benchmark: cifar100-10, min_acc: true}
+  lwf-ss: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, min_acc: true}
+  logit-distillation: {title: Logit distillation, method: logit-distillation, benchmark: cifar100-10, min_acc: true}
+  joint: {title: Joint training, method: joint, benchmark: cifar100-10}
+  finetune: {title: Fine-tuning, method: finetune, benchmark: cifar100-10}
+  ewc: {title: EWC, method: ewc, benchmark: cifar100-10, min_acc: true}
+  lwf: {title: LwF, method: lwf, benchmark: cifar100-10, min_acc: true}
+  dmc: {title: DMC, method: dmc, benchmark: cifar100-10, settings: {auxiliary: tinyimagenet}}
+  fetril: {title: FeTrIL, method: fetril, benchmark: cifar100-10}
+  efc: {title: EFC, method: efc, benchmark: cifar100-10, min_acc: true}
+  lwf-ldc: {title: LwF+LDC, method: lwf-ldc, benchmark: cifar100-10}
 
-  mitm-lambda-0.5:
-    title: MITM, lambda 0.5
-    method: mitm
-    benchmark: cifar100-10
-    settings: {lambda: 0.5}
-  mitm-lambda-0.8:
-    title: MITM, lambda 0.8
-    method: mitm
-    benchmark: cifar100-10
-    settings: {lambda: 0.8}
-  mitm-lambda-1.0:
-    title: MITM, lambda 1.0
-    method: mitm
-    benchmark: cifar100-10
-    settings: {lambda: 1.0}
-    min_acc: true  # so that it is the same run as `mitm`, and is trained once
-  mitm-lambda-1.2:
-    title: MITM, lambda 1.2
-    method: mitm
-    benchmark: cifar100-10
-    settings: {lambda: 1.2}
-  mitm-lambda-2.0:
-    title: MITM, lambda 2.0
-    method: mitm
-    benchmark: cifar100-10
-    settings: {lambda: 2.0}
+  # MITM, Table 2
+  joint-tinyimagenet: {title: Joint training, method: joint, benchmark: tinyimagenet-10}
+  ewc-tinyimagenet: {title: EWC, method: ewc, benchmark: tinyimagenet-10, settings: {variant: facil}}
+  lwf-tinyimagenet: {title: LwF, method: lwf, benchmark: tinyimagenet-10, settings: {variant: facil}}
+  fetril-tinyimagenet: {title: FeTrIL, method: fetril, benchmark: tinyimagenet-10}
+  efc-tinyimagenet: {title: EFC, method: efc, benchmark: tinyimagenet-10}
+  lwf-ldc-tinyimagenet: {title: LwF+LDC, method: lwf-ldc, benchmark: tinyimagenet-10}
+  mitm-tinyimagenet: {title: MITM, method: mitm, benchmark: tinyimagenet-10}
+
+  # MITM, Table 3
+  joint-20-steps: {title: Joint training, method: joint, benchmark: cifar100-20}
+  ewc-20-steps: {title: EWC, method: ewc, benchmark: cifar100-20, settings: {variant: facil}}
+  lwf-20-steps: {title: LwF, method: lwf, benchmark: cifar100-20, settings: {variant: facil}}
+  fetril-20-steps: {title: FeTrIL, method: fetril, benchmark: cifar100-20}
+  efc-20-steps: {title: EFC, method: efc, benchmark: cifar100-20}
+  mitm-20-steps: {title: MITM, method: mitm, benchmark: cifar100-20}
+
+  # MITM, Table 5. With `min_acc`, lambda 1.0 is the same run as `mitm`, and is trained once.
+  mitm-lambda-0.5: {title: "MITM, lambda 0.5", method: mitm, benchmark: cifar100-10, settings: {lambda: 0.5}}
+  mitm-lambda-0.8: {title: "MITM, lambda 0.8", method: mitm, benchmark: cifar100-10, settings: {lambda: 0.8}}
+  mitm-lambda-1.0: {title: "MITM, lambda 1.0", method: mitm, benchmark: cifar100-10, settings: {lambda: 1.0}, min_acc: true}
+  mitm-lambda-1.2: {title: "MITM, lambda 1.2", method: mitm, benchmark: cifar100-10, settings: {lambda: 1.2}}
+  mitm-lambda-2.0: {title: "MITM, lambda 2.0", method: mitm, benchmark: cifar100-10, settings: {lambda: 2.0}}
 
   # Eq. 6 divides by n, which Eq. 5 defines as the size of one task. This is that reading.
-  mitm-norm-task:
-    title: MITM, Eq. 6 divided by one task's classes
-    method: mitm
-    benchmark: cifar100-10
-    settings: {trailing_norm: task}
+  mitm-norm-task: {title: "MITM, Eq. 6 divided by one task's classes", method: mitm, benchmark: cifar100-10, settings: {trailing_norm: task}}
+
+  # MITM, Table 6
+  der-buffer500: {title: DER, method: der, benchmark: cifar100-10-buffer500, min_acc: true}
+  der++-buffer500: {title: DER++, method: der++, benchmark: cifar100-10-buffer500, min_acc: true}
+  er-ace-buffer500: {title: ER-ACE, method: er-ace, benchmark: cifar100-10-buffer500, min_acc: true}
+  x-der-buffer500: {title: X-DER, method: x-der, benchmark: cifar100-10-buffer500, min_acc: true}
+  mitm-replay-buffer500: {title: MITM with replay, method: mitm-replay, benchmark: cifar100-10-buffer500, min_acc: true}
+  der-buffer200: {title: DER, method: der, benchmark: cifar100-10-buffer200, min_acc: true}
+  der++-buffer200: {title: DER++, method: der++, benchmark: cifar100-10-buffer200, min_acc: true}
+  er-ace-buffer200: {title: ER-ACE, method: er-ace, benchmark: cifar100-10-buffer200, min_acc: true}
+  x-der-buffer200: {title: X-DER, method: x-der, benchmark: cifar100-10-buffer200, min_acc: true}
+  mitm-replay-buffer200: {title: MITM with replay, method: mitm-replay, benchmark: cifar100-10-buffer200, min_acc: true}
+
+  # Murata, Table 1: CIFAR-100, 50+5
+  il-baseline-50+5: {title: IL-Baseline, method: il-baseline, benchmark: cifar100-50+5}
+  il-baseline-framework-50+5: {title: IL-Baseline + framework, method: il-baseline, benchmark: cifar100-50+5, settings: {framework: true}}
+  ucir-50+5: {title: UCIR, method: ucir, benchmark: cifar100-50+5}
+  ucir-framework-50+5: {title: UCIR + framework, method: ucir, benchmark: cifar100-50+5, settings: {framework: true}}
+  podnet-50+5: {title: PODNet, method: podnet, benchmark: cifar100-50+5}
+  podnet-framework-50+5: {title: PODNet + framework, method: podnet, benchmark: cifar100-50+5, settings: {framework: true}}
+  bsce-50+5: {title: BSCE, method: bsce, benchmark: cifar100-50+5}
+  bsce-framework-50+5: {title: BSCE + framework, method: bsce, benchmark: cifar100-50+5, settings: {framework: true}}
+
+  # Murata, Table 1: CIFAR-100, 50+10
+  il-baseline-50+10: {title: IL-Baseline, method: il-baseline, benchmark: cifar100-50+10}
+  il-baseline-framework-50+10: {title: IL-Baseline + framework, method: il-baseline, benchmark: cifar100-50+10, settings: {framework: true}}
+  ucir-50+10: {title: UCIR, method: ucir, benchmark: cifar100-50+10}
+  ucir-framework-50+10: {title: UCIR + framework, method: ucir, benchmark: cifar100-50+10, settings: {framework: true}}
+  podnet-50+10: {title: PODNet, method: podnet, benchmark: cifar100-50+10}
+  podnet-framework-50+10: {title: PODNet + framework, method: podnet, benchmark: cifar100-50+10, settings: {framework: true}}
+  bsce-50+10: {title: BSCE, method: bsce, benchmark: cifar100-50+10}
+  bsce-framework-50+10: {title: BSCE + framework, method: bsce, benchmark: cifar100-50+10, settings: {framework: true}}
+
+  # Murata, Table 1: ImageNet100, 50+5
+  il-baseline-imagenet100-50+5: {title: IL-Baseline, method: il-baseline, benchmark: imagenet100-50+5}
+  il-baseline-framework-imagenet100-50+5: {title: IL-Baseline + framework, method: il-baseline, benchmark: imagenet100-50+5, settings: {framework: true}}
+  ucir-imagenet100-50+5: {title: UCIR, method: ucir, benchmark: imagenet100-50+5}
+  ucir-framework-imagenet100-50+5: {title: UCIR + framework, method: ucir, benchmark: imagenet100-50+5, settings: {framework: true}}
+  podnet-imagenet100-50+5: {title: PODNet, method: podnet, benchmark: imagenet100-50+5}
+  podnet-framework-imagenet100-50+5: {title: PODNet + framework, method: podnet, benchmark: imagenet100-50+5, settings: {framework: true}}
+  bsce-imagenet100-50+5: {title: BSCE, method: bsce, benchmark: imagenet100-50+5}
+  bsce-framework-imagenet100-50+5: {title: BSCE + framework, method: bsce, benchmark: imagenet100-50+5, settings: {framework: true}}
+
+  # Murata, Table 1: ImageNet100, 50+10
+  il-baseline-imagenet100-50+10: {title: IL-Baseline, method: il-baseline, benchmark: imagenet100-50+10}
+  il-baseline-framework-imagenet100-50+10: {title: IL-Baseline + framework, method: il-baseline, benchmark: imagenet100-50+10, settings: {framework: true}}
+  ucir-imagenet100-50+10: {title: UCIR, method: ucir, benchmark: imagenet100-50+10}
+  ucir-framework-imagenet100-50+10: {title: UCIR + framework, method: ucir, benchmark: imagenet100-50+10, settings: {framework: true}}
+  podnet-imagenet100-50+10: {title: PODNet, method: podnet, benchmark: imagenet100-50+10}
+  podnet-framework-imagenet100-50+10: {title: PODNet + framework, method: podnet, benchmark: imagenet100-50+10, settings: {framework: true}}
+  bsce-imagenet100-50+10: {title: BSCE, method: bsce, benchmark: imagenet100-50+10}
+  bsce-framework-imagenet100-50+10: {title: BSCE + framework, method: bsce, benchmark: imagenet100-50+10, settings: {framework: true}}
+
+  # Murata, Tables 2 to 4: parts of the framework. SSL is SimSiam, AM the modified attention and
+  # AwKD the attention-wise distillation. A part is on unless it is switched off here.
+  bsce-ssl: {title: BSCE + SSL, method: bsce, benchmark: cifar100-50+5,
+    settings: {framework: true, attention: none, source_loss: none, map_loss: false}}
+  bsce-am: {title: BSCE + AM, method: bsce, benchmark: cifar100-50+5,
+    settings: {framework: true, ssl: false, source_loss: none, map_loss: false}}
+  bsce-ssl-am: {title: BSCE + SSL + AM, method: bsce, benchmark: cifar100-50+5,
+    settings: {framework: true, source_loss: none, map_loss: false}}
+  bsce-am-awkd: {title: BSCE + AM + AwKD, method: bsce, benchmark: cifar100-50+5,
+    settings: {framework: true, ssl: false}}
+  bsce-ssl-se: {title: BSCE + SSL + original SE, method: bsce, benchmark: cifar100-50+5,
+    settings: {framework: true, attention: original, source_loss: none, map_loss: false}}
+  bsce-ssl-se-awkd: {title: BSCE + SSL + original SE + AwKD, method: bsce, benchmark: cifar100-50+5,
+    settings: {framework: true, attention: original}}
+  bsce-unweighted: {title: BSCE + SSL + AM + unweighted source loss, method: bsce, benchmark: cifar100-50+5,
+    settings: {framework: true, source_loss: unweighted, map_loss: false}}
+  bsce-weighted: {title: BSCE + SSL + AM + weighted source loss, method: bsce, benchmark: cifar100-50+5,
+    settings: {framework: true, map_loss: false}}
+  bsce-map: {title: BSCE + SSL + AM + map loss, method: bsce, benchmark: cifar100-50+5,
+    settings: {framework: true, source_loss: none}}
+  bsce-unweighted-map: {title: BSCE + SSL + AM + unweighted source loss + map loss, method: bsce, benchmark: cifar100-50+5,
+    settings: {framework: true, source_loss: unweighted}}
+
+  # Murata, section 4.2: an SE-ResNet, to compare with the plain ResNet of bsce-50+5.
+  bsce-se: {title: BSCE + original SE, method: bsce, benchmark: cifar100-50+5,
+    settings: {framework: true, ssl: false, attention: original, source_loss: none, map_loss: false}}
+
+  # Murata, Table 5
+  co2l: {title: Co2L, method: co2l, benchmark: cifar10-5-buffer200}
+  co2l-framework: {title: Co2L + framework, method: co2l, benchmark: cifar10-5-buffer200, settings: {framework: true}}
