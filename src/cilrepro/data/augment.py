@@ -1,14 +1,14 @@
 """Augmentation of whole batches on the device, with a separate random choice for each image."""
 
 import math
-from collections.abc import Callable
-from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import Protocol
 
 import torch
 from torch import Tensor
 from torch.nn.functional import pad
+
+from cilrepro.data.planes import PlanarView, from_planes, resample, to_planes
 
 ASPECTS = (3 / 4, 4 / 3)
 ATTEMPTS = 10  # boxes tried for each image before the central one is taken, as in torchvision
@@ -82,7 +82,7 @@ class CropFlip:
 
 
 @dataclass(frozen=True)
-class ResizedCrop:
+class ResizedCrop(PlanarView):
     """Pads with zeros, resizes a random box to a square, and flips half of the images."""
 
     size: int
@@ -107,35 +107,34 @@ class ResizedCrop:
         aspects = uniform(low, high, (count, ATTEMPTS), generator).exp()
         return torch.cat([flips, corners, (areas / aspects).sqrt(), (areas * aspects).sqrt()], 1)
 
-    def boxes(self, choices: Tensor, height: int, width: int) -> tuple[Tensor, ...]:
-        """Top, left, height and width of the first box that fits a padded image of this size."""
-        sides = (choices[:, 3:] * math.sqrt(height * width)).round()
-        heights, widths = sides.chunk(2, dim=1)
-        fits = (heights <= height) & (widths <= width) & (heights * widths > 0)
-        found, first = fits.max(dim=1, keepdim=True)
-        tall = heights.gather(1, first).where(found, min(height, round(width / ASPECTS[0])))
-        wide = widths.gather(1, first).where(found, min(width, round(height * ASPECTS[1])))
-        top = (choices[:, 1:2] * (height - tall + 1)).where(found, (height - tall) / 2)
-        left = (choices[:, 2:3] * (width - wide + 1)).where(found, (width - wide) / 2)
-        return top.floor(), left.floor(), tall, wide
+    def boxes(self, choices: Tensor, height: int, width: int) -> tuple[Tensor, Tensor]:
+        """The first box that fits the padded image: its corner and its sides, (count, 2) each."""
+        room = torch.full_like(choices[:, :2], height)
+        room[:, 1].fill_(width)
+        tried = (choices[:, 3:] * math.sqrt(height * width)).round_().unflatten(1, (2, ATTEMPTS))
+        fits = ((tried > 0) & (tried <= room[:, :, None])).all(dim=1, keepdim=True)
+        found, first = fits.max(dim=2)
+        sides = tried.gather(2, first[:, :, None].expand(-1, 2, 1)).squeeze(2)
+        sides = sides.where(found, room.minimum((room.flip(1) * ASPECTS[1]).round_()))
+        spare = room - sides
+        return (choices[:, 1:3] * (spare + 1)).where(found, spare / 2).floor_(), sides
 
-    def __call__(self, images: Tensor, choices: Tensor) -> Tensor:
-        height, width = (side + 2 * self.pad for side in images.shape[1:3])
-        top, left, tall, wide = self.boxes(choices, height, width)
-        centres = (torch.arange(self.size, device=images.device) + 0.5) / self.size
-        flipped = centres.flip(0).where(choices[:, :1] > 0, centres)
-        rows = self._weights(centres, top, tall, height)
-        columns = self._weights(flipped, left, wide, width)
-        return from_planes(resample(to_planes(images), rows, columns))
-
-    def _weights(self, centres: Tensor, start: Tensor, length: Tensor, side: int) -> Tensor:
-        """Bilinear weights along one axis, (count, size, unpadded side), wider when shrinking."""
-        pixels = torch.arange(side, device=centres.device) + 0.5 - start
-        inside = ((pixels > 0) & (pixels < length)).float()
-        reach = (length / self.size).clamp(min=1)
-        distances = (pixels[:, None] - (centres * length)[:, :, None]).abs_()
-        weights = (reach[:, None] - distances).clamp_(min=0).mul_(inside[:, None])
-        return weights[:, :, self.pad : side - self.pad] / weights.sum(dim=2, keepdim=True)
+    def apply(self, planes: Tensor, choices: Tensor) -> Tensor:
+        height, width = (side + 2 * self.pad for side in planes.shape[2:])
+        corners, sides = (part[:, :, None, None] for part in self.boxes(choices, height, width))
+        # Bilinear weights for both axes at once, (count, 2, size, padded side). Positions count
+        # from the middle of the box, so that a flip is a change of sign.
+        pixels = torch.arange(0.5, max(height, width), device=planes.device) - (corners + sides / 2)
+        inside = (pixels.abs() < sides / 2).float()
+        pixels[:, 1].mul_(1 - 2 * choices[:, :1, None])
+        scales = sides / self.size
+        centres = torch.arange((1 - self.size) / 2, self.size / 2, device=planes.device)
+        distances = (pixels - centres[:, None] * scales).abs_()
+        reach = scales.clamp(min=1)  # wider when shrinking, against aliasing
+        weights = distances.neg_().add_(reach).relu_().mul_(inside)
+        weights.div_(weights.sum(dim=3, keepdim=True))
+        rows = weights[:, 0, :, self.pad : height - self.pad]
+        return resample(planes, rows, weights[:, 1, :, self.pad : width - self.pad])
 
 
 @dataclass(frozen=True)
@@ -157,9 +156,14 @@ class Chain:
 
     def __call__(self, images: Tensor, choices: Tensor) -> Tensor:
         parts = choices.split([sample.shape[1] for sample in self._samples], dim=1)
+        planar = False
         for view, part, sample in zip(self.views, parts, self._samples, strict=True):
-            images = view(images, part.to(sample.dtype))
-        return images.contiguous()
+            if isinstance(view, PlanarView):
+                images = view.apply(images if planar else to_planes(images), part)
+            else:
+                images = view(from_planes(images) if planar else images, part.to(sample.dtype))
+            planar = isinstance(view, PlanarView)
+        return from_planes(images) if planar else images
 
 
 def check_range(name: str, value: float, low: float, high: float) -> None:
@@ -176,38 +180,3 @@ def uniform(low: float, high: float, shape: tuple[int, int], generator: torch.Ge
 def chance(p: float, count: int, generator: torch.Generator) -> Tensor:
     """A column of ones with probability `p`, and zeros otherwise."""
     return (torch.rand(count, 1, generator=generator) < p).float()
-
-
-def to_planes(images: Tensor) -> Tensor:
-    """Contiguous float32 (count, 3, height, width), the layout in which colour work is fastest."""
-    planes = images.permute(0, 3, 1, 2)
-    return planes.to(torch.float32, memory_format=torch.contiguous_format).contiguous()
-
-
-def from_planes(planes: Tensor) -> Tensor:
-    """Channels last again, without a copy: the next view of a chain gets its planes for free."""
-    return planes.permute(0, 2, 3, 1)
-
-
-def resample(planes: Tensor, rows: Tensor, columns: Tensor) -> Tensor:
-    """Averages rows and columns, by weights (count, new side, old side) for each image."""
-    count, channels, height, _ = planes.shape
-    kind = planes.device.type
-    with nullcontext() if planes.is_meta else torch.autocast(kind, enabled=False):
-        narrow = planes.flatten(1, 2) @ columns.mT
-        averaged = rows[:, None] @ narrow.view(count, channels, height, columns.shape[1])
-    return averaged.clamp_(0, 255)
-
-
-def can_select(images: Tensor) -> bool:
-    """Whether shapes may depend on values, which on an accelerator would prevent capture."""
-    return images.is_cpu
-
-
-def update(planes: Tensor, chosen: Tensor, change: Callable[..., Tensor], *rows: Tensor) -> None:
-    """Overwrites the chosen images with `change(planes, *rows)`. The CPU skips the others."""
-    if not can_select(planes):
-        planes.copy_(change(planes, *rows).where(chosen[:, None, None, None], planes))
-    elif len(index := chosen.nonzero()[:, 0]):
-        changed = change(*(tensor.index_select(0, index) for tensor in (planes, *rows)))
-        planes.index_copy_(0, index, changed.expand(-1, *planes.shape[1:]))

@@ -9,8 +9,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-from cilrepro.data.augment import can_select, from_planes, update
 from cilrepro.data.colour import luminance
+from cilrepro.data.planes import PlanarView, can_select, update
 
 # Each sub-policy has two steps: the operation, its probability and its level from 0 to 9.
 POLICY = (
@@ -44,8 +44,8 @@ SKIPPED = -1
 
 
 @dataclass(frozen=True)
-class AutoAugment:
-    """Draws a sub-policy for each image. Works on whole grey levels, and returns uint8."""
+class AutoAugment(PlanarView):
+    """Draws a sub-policy for each image. Works on whole grey levels, as on uint8 images."""
 
     def choose(self, count: int, generator: torch.Generator) -> Tensor:
         """Columns: each step's place in `OPERATIONS` or `SKIPPED`, then each one's signed level."""
@@ -55,18 +55,20 @@ class AutoAugment:
         signs = 2 * torch.randint(2, (count, 2), generator=generator) - 1
         return torch.cat([codes.where(applied, SKIPPED), signs * levels], dim=1)
 
-    def __call__(self, images: Tensor, choices: Tensor) -> Tensor:
-        whole = images.round() if images.is_floating_point() else images
-        planes = whole.permute(0, 3, 1, 2).to(
-            torch.float32, memory_format=torch.contiguous_format, copy=True
-        )
+    def apply(self, planes: Tensor, choices: Tensor) -> Tensor:
+        planes.round_()
+        operations = list(OPERATIONS.values())
         for step in range(2):
             codes, levels = choices[:, step], choices[:, 2 + step, None, None, None]
-            possible = {steps[step][0] for steps in POLICY if steps[step][1] > 0}
-            for code, (name, operation) in enumerate(OPERATIONS.items()):
-                if name in possible:
-                    update(planes, codes == code, operation, levels)
-        return from_planes(planes).to(torch.uint8, memory_format=torch.contiguous_format)
+            needed = set(codes.int().tolist()) if can_select(planes) else _possible(step)
+            for code in sorted(needed - {SKIPPED}):
+                planes = update(planes, codes == code, operations[code], levels)
+        return planes
+
+
+def _possible(step: int) -> set[int]:
+    """The operations that some sub-policy can apply at this step."""
+    return {list(OPERATIONS).index(row[step][0]) for row in POLICY if row[step][1] > 0}
 
 
 @cache

@@ -6,20 +6,11 @@ import torch
 from torch import Tensor
 from torch.nn.functional import threshold
 
-from cilrepro.data.augment import (
-    Chain,
-    ResizedCrop,
-    View,
-    chance,
-    check_range,
-    from_planes,
-    resample,
-    to_planes,
-    uniform,
-    update,
-)
+from cilrepro.data.augment import Chain, ResizedCrop, View, chance, check_range, uniform
+from cilrepro.data.planes import PlanarView, resample, update
 
 BRIGHTNESS, CONTRAST, SATURATION = range(3)
+LUMA = (0.299, 0.587, 0.114)
 SIGMAS = (0.1, 2.0)
 BLUR_RADIUS = 6  # three times the largest sigma
 
@@ -31,7 +22,7 @@ def strong_view(size: int, min_area: float, mirror: bool, blur: bool = False) ->
 
 
 @dataclass(frozen=True)
-class Brightness:
+class Brightness(PlanarView):
     """Scales each image by a factor within `strength` of one."""
 
     strength: float
@@ -43,12 +34,12 @@ class Brightness:
         """One column: the factor."""
         return uniform(1 - self.strength, 1 + self.strength, (count, 1), generator)
 
-    def __call__(self, images: Tensor, choices: Tensor) -> Tensor:
-        return (images * choices[:, :, None, None]).clamp_(max=255)
+    def apply(self, planes: Tensor, choices: Tensor) -> Tensor:
+        return planes.mul_(choices[:, :, None, None]).clamp_(max=255)
 
 
 @dataclass(frozen=True)
-class ColourJitter:
+class ColourJitter(PlanarView):
     """With probability `p`, makes four changes of colour, in each image's own random order."""
 
     p: float = 1.0
@@ -63,23 +54,30 @@ class ColourJitter:
         check_range("hue", self.hue, 0, 0.5)
 
     def choose(self, count: int, generator: torch.Generator) -> Tensor:
-        """Columns: applied, hue shift, blends before it, the three blends' kinds, their factors."""
+        """Columns: applied, hue shift, `LUMA`, six slots' factors, grey shares and mean shares.
+
+        Brightness, contrast and saturation are blends with black, the mean grey and grey. So that
+        one hue shift serves all orders, each has a slot before it and a slot after it. The slot
+        that it does not take has a factor of one, which changes nothing.
+        """
         applied = chance(self.p, count, generator)
         shifts = uniform(-self.hue, self.hue, (count, 1), generator)
         before = torch.randint(4, (count, 1), generator=generator)
         kinds = torch.rand(count, 3, generator=generator).argsort(dim=1, stable=True)
         strengths = torch.tensor([self.brightness, self.contrast, self.saturation])[kinds]
         factors = 1 + strengths * uniform(-1, 1, (count, 3), generator)
-        return torch.cat([applied, shifts, before, kinds, factors], dim=1)
+        early = torch.arange(3) < before
+        slots = factors.repeat(1, 2).where(torch.cat([early, ~early], dim=1), 1)
+        shares = [(1 - slots) * (kinds.repeat(1, 2) == kind) for kind in (SATURATION, CONTRAST)]
+        luma = torch.tensor(LUMA).expand(count, 3)
+        return torch.cat([applied, shifts, luma, slots, *shares], dim=1)
 
-    def __call__(self, images: Tensor, choices: Tensor) -> Tensor:
-        planes = to_planes(images).clone()
-        update(planes, choices[:, 0] > 0, _jitter, choices[:, 1:])
-        return from_planes(planes)
+    def apply(self, planes: Tensor, choices: Tensor) -> Tensor:
+        return update(planes, choices[:, 0] > 0, _jitter, choices[:, 1:])
 
 
 @dataclass(frozen=True)
-class Greyscale:
+class Greyscale(PlanarView):
     """With probability `p`, sets all three channels to the luminance."""
 
     p: float
@@ -91,14 +89,12 @@ class Greyscale:
         """One column: applied."""
         return chance(self.p, count, generator)
 
-    def __call__(self, images: Tensor, choices: Tensor) -> Tensor:
-        planes = to_planes(images).clone()
-        update(planes, choices[:, 0] > 0, luminance)
-        return from_planes(planes)
+    def apply(self, planes: Tensor, choices: Tensor) -> Tensor:
+        return update(planes, choices[:, 0] > 0, luminance)
 
 
 @dataclass(frozen=True)
-class Blur:
+class Blur(PlanarView):
     """With probability `p`, blurs with a Gaussian of random width, reflected at the edges."""
 
     p: float
@@ -111,61 +107,52 @@ class Blur:
         applied = chance(self.p, count, generator)
         return torch.cat([applied, uniform(*SIGMAS, (count, 1), generator)], dim=1)
 
-    def __call__(self, images: Tensor, choices: Tensor) -> Tensor:
-        planes = to_planes(images).clone()
-        update(planes, choices[:, 0] > 0, _blur, choices[:, 1:])
-        return from_planes(planes)
+    def apply(self, planes: Tensor, choices: Tensor) -> Tensor:
+        return update(planes, choices[:, 0] > 0, _blur, choices[:, 1:])
 
 
 def luminance(planes: Tensor) -> Tensor:
     """The grey level, (count, 1, height, width)."""
     red, green, blue = planes.split(1, dim=1)
-    return (red * 0.299).add_(green, alpha=0.587).add_(blue, alpha=0.114)
+    return (red * LUMA[0]).add_(green, alpha=LUMA[1]).add_(blue, alpha=LUMA[2])
 
 
 def _jitter(planes: Tensor, choices: Tensor) -> Tensor:
-    """Shifts the hue once for the whole batch, with three slots for blends on either side.
-
-    Each blend takes its slot on one side. On the other its factor is one, which changes nothing.
-    """
-    shifts, before, kinds, factors = choices[:, :, None, None].split([1, 1, 3, 3], dim=1)
-    early = torch.arange(3, device=planes.device)[:, None, None] < before
-    planes = _blends(planes, kinds, factors.where(early, 1))
-    return _blends(_shift_hue(planes, shifts), kinds, factors.where(~early, 1))
-
-
-def _blends(planes: Tensor, kinds: Tensor, factors: Tensor) -> Tensor:
-    """Blends in turn with black (brightness), the mean grey (contrast) or grey (saturation)."""
-    of_grey, of_mean = ((1 - factors) * (kinds == kind) for kind in (SATURATION, CONTRAST))
-    for factor, grey_share, mean_share in zip(
-        factors.split(1, dim=1), of_grey.split(1, dim=1), of_mean.split(1, dim=1), strict=True
-    ):
-        grey = luminance(planes)
-        mean = grey.mean(dim=(2, 3), keepdim=True)
-        other = grey.mul_(grey_share).add_(mean * mean_share)
-        planes = (planes * factor).add_(other).clamp_(0, 255)
-    return planes
+    """Each slot is a 3×3 matrix on the channels, plus a weighted sum of their means."""
+    columns = choices.T[:, :, None, None].split([1, 3, 6, 6, 6])
+    shifts, luma, factors, grey_shares, mean_shares = columns
+    luma = luma.transpose(0, 3)
+    matrices = factors * torch.eye(3, device=planes.device) + grey_shares * luma
+    of_sums = mean_shares * luma / (planes.shape[2] * planes.shape[3])
+    pixels = planes.flatten(2)
+    for slot, (matrix, weights) in enumerate(zip(matrices, of_sums, strict=True)):
+        if slot == 3:
+            pixels = _shift_hue(pixels, shifts[0])
+        offsets = weights.bmm(pixels.sum(dim=2, keepdim=True))
+        pixels = matrix.bmm(pixels).add_(offsets).clamp_(0, 255)
+    return pixels.view_as(planes)
 
 
-def _shift_hue(planes: Tensor, shifts: Tensor) -> Tensor:
+def _shift_hue(pixels: Tensor, shifts: Tensor) -> Tensor:
     """Turns the hue of HSV, which keeps each pixel's lowest and highest value."""
-    red, green, blue = planes.split(1, dim=1)
+    red, green, blue = pixels.split(1, dim=1)
     low = red.minimum(green).minimum(blue)
     chroma = red.maximum(green).maximum(blue).sub_(low)
-    # In sixths of a turn. Red is at 0, green at 2 and blue at -2, or 4 after wrapping.
+    # In sixths of a turn: red is at 0, green at 2 and blue at -2.
     from_red = (green - low).add_(blue - red).div_(chroma.clamp(min=1e-6)).add_(1)
-    hue = from_red.copysign_(green - blue).add_(6 * shifts)
-    hue.sub_((hue / 6).floor_(), alpha=6)
-    # A channel is full within 1 of its own hue, and falls to nothing at 2.
-    levels = torch.cat([hue - 3, hue - 2, hue - 4], dim=1).abs_()
-    levels[:, :1].sub_(1)
-    levels[:, 1:].neg_().add_(2)
-    return levels.clamp_(0, 1).mul_(chroma).add_(low)
+    hue = from_red.copysign_(green - blue).add_(shifts, alpha=6)
+    # A channel is full within 1 of its own hue, and falls to nothing at 2, which is 1 from the
+    # opposite hue.
+    opposites = torch.arange(-3.0, 3, 2, device=pixels.device)[:, None]
+    away = hue - opposites
+    away.sub_((away / 6).round_(), alpha=6).abs_()
+    return away.sub_(1).clamp_(0, 1).mul_(chroma).add_(low)
 
 
 def _blur(planes: Tensor, sigmas: Tensor) -> Tensor:
-    rows, columns = (_gaussian_weights(sigmas, side) for side in planes.shape[2:])
-    return resample(planes, rows, columns)
+    height, width = planes.shape[2:]
+    weights = {side: _gaussian_weights(sigmas, side) for side in {height, width}}
+    return resample(planes, weights[height], weights[width])
 
 
 def _gaussian_weights(sigmas: Tensor, side: int) -> Tensor:
@@ -177,4 +164,4 @@ def _gaussian_weights(sigmas: Tensor, side: int) -> Tensor:
     pixels = torch.arange(side, device=sigmas.device)
     sources = side - 1 - (side - 1 - (offsets[:, None] + pixels).abs()).abs()
     reads = (sources[:, :, None] == pixels).float()
-    return (taps.double() @ reads.flatten(1).double()).float().view(-1, side, side)
+    return (taps @ reads.flatten(1)).view(-1, side, side)
