@@ -14,7 +14,7 @@ from time import process_time
 
 import torch
 from torch import Tensor
-from torchvision.transforms import v2
+from torchvision.transforms import v2  # type: ignore[import-untyped]
 
 from cilrepro.data.augment import View
 from cilrepro.data.autoaugment import AutoAugment
