@@ -239,6 +239,33 @@ def test_digits_are_never_flipped_and_their_splits_share_no_source_digit(catalog
         for split in (digits.train, digits.test)
     )
     assert not train & test
+    sums = [split.images.sum(dtype=np.int64) for split in (digits.train, digits.test)]
+    assert (sums, digits.size, digits.min_area) == ([190_683_480, 59_712_660], 16, 0.7)
+
+
+def test_the_auxiliary_digits_share_no_image_and_use_no_test_digit(catalogue):
+    def halves(images):
+        return {half.tobytes() for image in images for half in np.split(image, 2, axis=1)}
+
+    digits, auxiliary = (
+        catalogue.prepare(name).load(catalogue.images) for name in ("digits", "digits-auxiliary")
+    )
+    assert auxiliary.train.images.shape == (1600, 16, 16, 3)
+    images = np.concatenate([auxiliary.train.images, auxiliary.test.images])
+    assert not halves(images) & (halves(digits.train.images) | halves(digits.test.images))
+    assert not halves(images[:, :, ::-1]) & halves(digits.test.images)
+
+
+def test_a_set_is_absent_if_marked_so_or_if_it_has_no_source(tmp_path):
+    catalogue = Catalogue(tmp_path, {"cifar10": "absent"})
+    assert [name for name in (*NAMED, "a/path") if catalogue.absent(name)] == [
+        "cifar10",
+        "imagenet100",
+    ]
+    assert not Catalogue(tmp_path, {"imagenet100": "a/path"}).absent("imagenet100")
+    for name in ("cifar10", "imagenet100"):
+        with pytest.raises(UserError, match=f"Set sources.{name} in params.yaml to"):
+            catalogue.prepare(name)
 
 
 @pytest.mark.parametrize(

@@ -12,10 +12,17 @@ from cilrepro.errors import UserError, unknown
 from cilrepro.files import digest, digest_code, read_json, write_json
 from cilrepro.sources import digits
 from cilrepro.sources.cifar import cifar_files, read_cifar
+from cilrepro.sources.imagenet import imagenet_root, list_imagenet100
 from cilrepro.sources.images import ImageSet, Prepared, store
 from cilrepro.sources.named import NAMED
+from cilrepro.sources.streaming import FileSet, store_mapped
+from cilrepro.sources.tiny_imagenet import (
+    read_tiny_imagenet,
+    tiny_imagenet_files,
+    tiny_imagenet_root,
+)
 
-Reader = Callable[[], ImageSet]
+Reader = Callable[[], ImageSet | FileSet]
 _EMBEDDED = {"digits": digits.read_digits, "digits-auxiliary": digits.read_auxiliary}
 
 
@@ -42,6 +49,8 @@ class Catalogue:
             path = Path(data).expanduser().resolve()
             if not path.exists():
                 raise UserError(f"{unknown('data set', data, NAMED)} No such path exists either.")
+            if imagenet_root(path) and not tiny_imagenet_root(path):
+                return self._once("imagenet100", *_imagenet100(path))
             return self._once(path.name, *_identify(path))
         named, source = NAMED[data], self.sources.get(data, "download")
         if named.embedded:
@@ -54,12 +63,13 @@ class Catalogue:
             with self._lock():
                 named.download.fetch(self.cache / "downloads")
             source = str(named.download.file(self.cache / "downloads"))
-        if not Path(source).exists():
+        if not (path := Path(source).expanduser().resolve()).exists():
             raise UserError(
                 f"In params.yaml: sources.{data} names {source}, which does not exist.\n"
                 f"{named.needs} Or set it to 'absent'."
             )
-        prepared = self._once(data, *_identify(Path(source)))
+        identify = _imagenet100 if data == "imagenet100" else _identify
+        prepared = self._once(data, *identify(path))
         if len(prepared.classes) != named.classes:
             raise UserError(
                 f"In params.yaml: sources.{data} names {source}, which has "
@@ -69,7 +79,7 @@ class Catalogue:
 
     def _once(self, name: str, files: list[Path], read: Reader) -> Prepared:
         """Calls `read` unless these files, unchanged, were decoded before by the same code."""
-        stamps = [(str(f.resolve()), f.stat().st_size, f.stat().st_mtime_ns) for f in files]
+        stamps = sorted(map(_stamp, files))
         readers = digest_code(sorted(Path(__file__).parent.glob("*.py")))
         note = self.images / f"{digest([name, stamps, readers])}.json"
         with self._lock():
@@ -77,7 +87,10 @@ class Catalogue:
                 prepared = Prepared(**read_json(note))
                 if prepared.exists(self.images):
                     return prepared
-            prepared = store(name, read(), self.images)
+            if isinstance(images := read(), FileSet):
+                prepared = store_mapped(name, images, self.images)
+            else:
+                prepared = store(name, images, self.images)
             write_json(note, prepared.model_dump())
             return prepared
 
@@ -86,10 +99,25 @@ class Catalogue:
         return FileLock(self.images / ".lock")
 
 
+def _stamp(file: Path) -> tuple[str, int, int]:
+    """One system call a file: ImageNet100 has over 130,000, and each `dvc repro` asks."""
+    status = file.stat()
+    return str(file), status.st_size, status.st_mtime_ns
+
+
+def _imagenet100(path: Path) -> tuple[list[Path], Reader]:
+    images = list_imagenet100(path)
+    return images.train.files() + images.test.files() + images.label_files, lambda: images
+
+
 def _identify(path: Path) -> tuple[list[Path], Reader]:
     """The files that make up the set at `path`, and the function that decodes them."""
     if path.suffix == ".parquet" and path.is_file():
         raise UserError(f"{path} is one shard. Name the folder that holds the shards.")
+    if path.suffix.lower() == ".zip" and path.is_file():
+        return [path], partial(read_tiny_imagenet, path)
+    if root := tiny_imagenet_root(path):
+        return tiny_imagenet_files(root), partial(read_tiny_imagenet, root)
     if files := [path] if path.is_file() else cifar_files(path):
         return files, partial(read_cifar, path)
     train, test = _shards(path, "train"), _shards(path, "test")
@@ -97,11 +125,12 @@ def _identify(path: Path) -> tuple[list[Path], Reader]:
         from cilrepro.sources.parquet import read_parquet  # pyarrow is slow to import
 
         return train + test, partial(read_parquet, train, test)
-    if len(archives := sorted(path.glob("cifar-*-python.tar.gz"))) == 1:
+    archives = [*path.glob("cifar-*-python.tar.gz"), *path.glob("tiny-imagenet-200*.zip")]
+    if len(archives) == 1:
         return _identify(archives[0])
     raise UserError(
         f"{path} holds no image set. Expected train-*.parquet and test-*.parquet shards,\n"
-        "or one CIFAR archive (the 'python version'), packed or unpacked."
+        "or one archive of CIFAR (the 'python version') or Tiny ImageNet, packed or unpacked."
     )
 
 
