@@ -1,6 +1,7 @@
 # What the report shows. An edit here retrains nothing.
 
 # For each table of data/published.csv: the experiment behind each row, by benchmark.
+# A row shows every metric of its table, also where the paper leaves the cell empty.
 # Experiments that no table shows are gathered in a table of their own, "further".
 tables:
   mitm-1:
@@ -8,7 +9,34 @@ tables:
     rows:
       cifar100-10:
         Joint training: joint
+        EWC: ewc
+        LwF: lwf
+        DMC: dmc
+        FeTrIL: fetril
+        EFC: efc
+        LwF+LDC: lwf-ldc
         MITM: mitm
+  mitm-2:
+    title: "MITM, Table 2: exemplar-free cold start on Tiny ImageNet in 10 steps"
+    rows:
+      tinyimagenet-10:
+        Joint training: joint-tinyimagenet
+        EWC: ewc-tinyimagenet
+        LwF: lwf-tinyimagenet
+        FeTrIL: fetril-tinyimagenet
+        EFC: efc-tinyimagenet
+        LwF+LDC: lwf-ldc-tinyimagenet
+        MITM: mitm-tinyimagenet
+  mitm-3:
+    title: "MITM, Table 3: exemplar-free cold start on CIFAR-100 in 20 steps"
+    rows:
+      cifar100-20:
+        Joint training: joint-20-steps
+        EWC: ewc-20-steps
+        LwF: lwf-20-steps
+        FeTrIL: fetril-20-steps
+        EFC: efc-20-steps
+        MITM: mitm-20-steps
   mitm-4:
     title: "MITM, Table 4: separating old and new tasks"
     rows:
@@ -25,6 +53,104 @@ tables:
         lambda 1.0: mitm-lambda-1.0
         lambda 1.2: mitm-lambda-1.2
         lambda 2.0: mitm-lambda-2.0
+  mitm-6:
+    title: "MITM, Table 6: cold start with exemplars on CIFAR-100 in 10 steps"
+    rows:
+      cifar100-10-buffer500:
+        DER: der-buffer500
+        DER++: der++-buffer500
+        ER-ACE: er-ace-buffer500
+        X-DER: x-der-buffer500
+        MITM: mitm-replay-buffer500
+      cifar100-10-buffer200:
+        DER: der-buffer200
+        DER++: der++-buffer200
+        ER-ACE: er-ace-buffer200
+        X-DER: x-der-buffer200
+        MITM: mitm-replay-buffer200
+  murata-1:
+    title: "Murata, Table 1: four base methods, without and with the framework"
+    rows:
+      cifar100-50+5:
+        IL-Baseline: il-baseline-50+5
+        IL-Baseline + framework: il-baseline-framework-50+5
+        UCIR: ucir-50+5
+        UCIR + framework: ucir-framework-50+5
+        PODNet: podnet-50+5
+        PODNet + framework: podnet-framework-50+5
+        BSCE: bsce-50+5
+        BSCE + framework: bsce-framework-50+5
+      cifar100-50+10:
+        IL-Baseline: il-baseline-50+10
+        IL-Baseline + framework: il-baseline-framework-50+10
+        UCIR: ucir-50+10
+        UCIR + framework: ucir-framework-50+10
+        PODNet: podnet-50+10
+        PODNet + framework: podnet-framework-50+10
+        BSCE: bsce-50+10
+        BSCE + framework: bsce-framework-50+10
+      imagenet100-50+5:
+        IL-Baseline: il-baseline-imagenet100-50+5
+        IL-Baseline + framework: il-baseline-framework-imagenet100-50+5
+        UCIR: ucir-imagenet100-50+5
+        UCIR + framework: ucir-framework-imagenet100-50+5
+        PODNet: podnet-imagenet100-50+5
+        PODNet + framework: podnet-framework-imagenet100-50+5
+        BSCE: bsce-imagenet100-50+5
+        BSCE + framework: bsce-framework-imagenet100-50+5
+      imagenet100-50+10:
+        IL-Baseline: il-baseline-imagenet100-50+10
+        IL-Baseline + framework: il-baseline-framework-imagenet100-50+10
+        UCIR: ucir-imagenet100-50+10
+        UCIR + framework: ucir-framework-imagenet100-50+10
+        PODNet: podnet-imagenet100-50+10
+        PODNet + framework: podnet-framework-imagenet100-50+10
+        BSCE: bsce-imagenet100-50+10
+        BSCE + framework: bsce-framework-imagenet100-50+10
+  murata-2:
+    title: "Murata, Table 2: BSCE on CIFAR-100 50+5 with SimSiam (SSL), attention (AM) and attention-wise distillation (AwKD)"
+    rows:
+      cifar100-50+5:
+        none: bsce-50+5
+        SSL: bsce-ssl
+        AM: bsce-am
+        SSL + AM: bsce-ssl-am
+        AM + AwKD: bsce-am-awkd
+        SSL + AM + AwKD: bsce-framework-50+5
+  murata-3:
+    title: "Murata, Table 3: the original and the modified SE block, in BSCE with SimSiam on CIFAR-100 50+5"
+    rows:
+      cifar100-50+5:
+        original SE: bsce-ssl-se
+        modified SE: bsce-ssl-am
+        original SE + AwKD: bsce-ssl-se-awkd
+        modified SE + AwKD: bsce-framework-50+5
+  murata-4:
+    title: "Murata, Table 4: the terms of attention-wise distillation, in BSCE on CIFAR-100 50+5"
+    rows:
+      cifar100-50+5:
+        none: bsce-ssl-am
+        source unweighted: bsce-unweighted
+        source weighted: bsce-weighted
+        map: bsce-map
+        source unweighted + map: bsce-unweighted-map
+        source weighted + map: bsce-framework-50+5
+  murata-5:
+    title: "Murata, Table 5: Co2L on CIFAR-10 with 200 exemplars"
+    rows:
+      cifar10-5-buffer200:
+        Co2L: co2l
+        Co2L + framework: co2l-framework
+
+# What a benchmark is called in a table that has several.
+headings:
+  cifar100-10: CIFAR-100, 10 steps
+  cifar100-10-buffer500: 500 exemplars
+  cifar100-10-buffer200: 200 exemplars
+  cifar100-50+5: CIFAR-100, 50+5
+  cifar100-50+10: CIFAR-100, 50+10
+  imagenet100-50+5: ImageNet100, 50+5
+  imagenet100-50+10: ImageNet100, 50+10
 
 # The table that the commands print.
 main_table: mitm-4
@@ -33,14 +159,103 @@ main_table: mitm-4
 headline:
   mitm: [faa, aia, forgetting, min_acc, fa_sigma]
   lwf-ss: [faa]
+  bsce-50+5: [aia]
+  bsce-framework-50+5: [aia]
 
 figures:
-  stability-gap: [mitm, lwf-ss, logit-distillation]
-  task-heatmaps: [logit-distillation, lwf-ss, mitm]
+  stability-gap: [mitm, efc, lwf-ss]
+  task-heatmaps: [lwf, lwf-ss, efc, mitm]
+  accuracy-over-classes: [
+    il-baseline-50+5, il-baseline-framework-50+5,
+    ucir-50+5, ucir-framework-50+5,
+    podnet-50+5, podnet-framework-50+5,
+    bsce-50+5, bsce-framework-50+5,
+    il-baseline-50+10, il-baseline-framework-50+10,
+    ucir-50+10, ucir-framework-50+10,
+    podnet-50+10, podnet-framework-50+10,
+    bsce-50+10, bsce-framework-50+10,
+  ]
 
-# A claim says that `metric` is higher in each of `higher` than in each of `lower`. An entry is
-# an experiment or a number.
+# A claim says that `metric` is higher in each of `higher` than in each of `lower`, or in the first
+# of each of `pairs` than in the second. An entry is an experiment or a number.
 claims:
+  - text: On CIFAR-100 in 10 steps, MITM has the highest FAA.
+    source: MITM, Table 1
+    metric: faa
+    higher: [mitm]
+    lower: [ewc, lwf, dmc, fetril, efc, lwf-ldc]
+  - text: On CIFAR-100 in 10 steps, MITM has the highest AIA.
+    source: MITM, Table 1
+    metric: aia
+    higher: [mitm]
+    lower: [ewc, lwf, fetril, efc, lwf-ldc]
+  - text: MITM forgets less than EWC, LwF and EFC.
+    source: MITM, Table 1
+    metric: forgetting
+    higher: [ewc, lwf, efc]
+    lower: [mitm]
+  - text: MITM and EFC keep a higher min-ACC than EWC and LwF.
+    source: MITM, Table 1
+    metric: min_acc
+    higher: [mitm, efc]
+    lower: [ewc, lwf]
+  - text: EFC has less task bias than EWC and LwF.
+    source: MITM, Table 1
+    metric: fa_sigma
+    higher: [ewc, lwf]
+    lower: [efc]
+  - text: In a cold start, EFC and LwF+LDC beat FeTrIL.
+    source: MITM, Table 1
+    metric: faa
+    higher: [efc, lwf-ldc]
+    lower: [fetril]
+  - text: On Tiny ImageNet, MITM has the highest FAA.
+    source: MITM, Table 2
+    metric: faa
+    higher: [mitm-tinyimagenet]
+    lower: [ewc-tinyimagenet, lwf-tinyimagenet, fetril-tinyimagenet, efc-tinyimagenet, lwf-ldc-tinyimagenet]
+  - text: On Tiny ImageNet, MITM has the highest AIA.
+    source: MITM, Table 2
+    metric: aia
+    higher: [mitm-tinyimagenet]
+    lower: [ewc-tinyimagenet, lwf-tinyimagenet, fetril-tinyimagenet, efc-tinyimagenet, lwf-ldc-tinyimagenet]
+  - text: On Tiny ImageNet, MITM forgets less than EFC.
+    source: MITM, Table 2
+    metric: forgetting
+    higher: [efc-tinyimagenet]
+    lower: [mitm-tinyimagenet]
+  - text: On Tiny ImageNet, MITM has less task bias than EFC, and more than joint training.
+    source: MITM, Table 2
+    metric: fa_sigma
+    pairs:
+      - [efc-tinyimagenet, mitm-tinyimagenet]
+      - [mitm-tinyimagenet, joint-tinyimagenet]
+  - text: In 20 steps, MITM has the highest FAA.
+    source: MITM, Table 3
+    metric: faa
+    higher: [mitm-20-steps]
+    lower: [ewc-20-steps, lwf-20-steps, fetril-20-steps, efc-20-steps]
+  - text: In 20 steps, MITM has the highest AIA.
+    source: MITM, Table 3
+    metric: aia
+    higher: [mitm-20-steps]
+    lower: [ewc-20-steps, lwf-20-steps, fetril-20-steps, efc-20-steps]
+  - text: In 20 steps, MITM forgets less than EFC.
+    source: MITM, Table 3
+    metric: forgetting
+    higher: [efc-20-steps]
+    lower: [mitm-20-steps]
+  - text: In 20 steps, MITM has less task bias than EFC.
+    source: MITM, Table 3
+    metric: fa_sigma
+    higher: [efc-20-steps]
+    lower: [mitm-20-steps]
+  - text: MITM and EFC both have a lower FAA in 20 steps than in 10.
+    source: MITM, Table 3
+    metric: faa
+    pairs:
+      - [mitm, mitm-20-steps]
+      - [efc, efc-20-steps]
   - text: MITM's FAA exceeds LwF-SS's.
     source: MITM, Table 4
     metric: faa
@@ -71,17 +286,6 @@ claims:
     metric: min_acc
     higher: [lwf-ss]
     lower: [logit-distillation]
-  # The paper judges gaps by eye. The line at 2 points is ours.
-  - text: MITM shows no stability gap.
-    source: MITM, Figure 2
-    metric: stability_gap
-    higher: [2.0]
-    lower: [mitm]
-  - text: LwF-SS still shows a stability gap.
-    source: MITM, Figure 2
-    metric: stability_gap
-    higher: [lwf-ss]
-    lower: [2.0]
   - text: A lambda of 1 gives the least task bias.
     source: MITM, Table 5
     metric: fa_sigma
@@ -97,3 +301,189 @@ claims:
     metric: faa
     higher: [mitm-lambda-0.5, mitm-lambda-0.8]
     lower: [mitm-lambda-1.0]
+  - text: With 500 exemplars, MITM has the highest FAA.
+    source: MITM, Table 6
+    metric: faa
+    higher: [mitm-replay-buffer500]
+    lower: [der-buffer500, der++-buffer500, er-ace-buffer500, x-der-buffer500]
+  - text: With 500 exemplars, ER-ACE and X-DER keep a higher min-ACC than DER and DER++.
+    source: MITM, Table 6
+    metric: min_acc
+    higher: [er-ace-buffer500, x-der-buffer500]
+    lower: [der-buffer500, der++-buffer500]
+  - text: With 500 exemplars, MITM keeps a higher min-ACC than ER-ACE and X-DER.
+    source: MITM, Table 6
+    metric: min_acc
+    higher: [mitm-replay-buffer500]
+    lower: [er-ace-buffer500, x-der-buffer500]
+  - text: With 200 exemplars, MITM has the highest FAA.
+    source: MITM, Table 6
+    metric: faa
+    higher: [mitm-replay-buffer200]
+    lower: [der-buffer200, der++-buffer200, er-ace-buffer200, x-der-buffer200]
+  - text: With 200 exemplars, ER-ACE and X-DER keep a higher min-ACC than DER and DER++.
+    source: MITM, Table 6
+    metric: min_acc
+    higher: [er-ace-buffer200, x-der-buffer200]
+    lower: [der-buffer200, der++-buffer200]
+  - text: With 200 exemplars, MITM keeps a higher min-ACC than ER-ACE and X-DER.
+    source: MITM, Table 6
+    metric: min_acc
+    higher: [mitm-replay-buffer200]
+    lower: [er-ace-buffer200, x-der-buffer200]
+  - text: The smaller buffer lowers the min-ACC of ER-ACE and X-DER.
+    source: MITM, Table 6
+    metric: min_acc
+    pairs:
+      - [er-ace-buffer500, er-ace-buffer200]
+      - [x-der-buffer500, x-der-buffer200]
+  - text: MITM has a lower FAA with 200 exemplars than with none.
+    source: MITM, Table 6
+    metric: faa
+    higher: [mitm]
+    lower: [mitm-replay-buffer200]
+  - text: MITM has more task bias with 200 exemplars than with none.
+    source: MITM, Table 6
+    metric: fa_sigma
+    higher: [mitm-replay-buffer200]
+    lower: [mitm]
+  # The paper judges gaps by eye. The line at 2 points is ours.
+  - text: MITM shows no stability gap.
+    source: MITM, Figure 2
+    metric: stability_gap
+    higher: [2.0]
+    lower: [mitm]
+  - text: LwF-SS still shows a stability gap.
+    source: MITM, Figure 2
+    metric: stability_gap
+    higher: [lwf-ss]
+    lower: [2.0]
+  - text: EFC's stability gap is smaller than LwF-SS's, and larger than MITM's.
+    source: MITM, Figure 2
+    metric: stability_gap
+    pairs:
+      - [lwf-ss, efc]
+      - [efc, mitm]
+  - text: MITM has less task bias than LwF, LwF-SS and EFC.
+    source: MITM, Figure 3
+    metric: fa_sigma
+    higher: [lwf, lwf-ss, efc]
+    lower: [mitm]
+  - text: LwF-SS forgets less than LwF.
+    source: MITM, Figure 3
+    metric: forgetting
+    higher: [lwf]
+    lower: [lwf-ss]
+
+  - text: On CIFAR-100 50+5, the framework raises every base method's AIA.
+    source: Murata, Table 1
+    metric: aia
+    pairs:
+      - [il-baseline-framework-50+5, il-baseline-50+5]
+      - [ucir-framework-50+5, ucir-50+5]
+      - [podnet-framework-50+5, podnet-50+5]
+      - [bsce-framework-50+5, bsce-50+5]
+  - text: On CIFAR-100 50+10, the framework raises every base method's AIA.
+    source: Murata, Table 1
+    metric: aia
+    pairs:
+      - [il-baseline-framework-50+10, il-baseline-50+10]
+      - [ucir-framework-50+10, ucir-50+10]
+      - [podnet-framework-50+10, podnet-50+10]
+      - [bsce-framework-50+10, bsce-50+10]
+  - text: On ImageNet100 50+5, the framework raises every base method's AIA.
+    source: Murata, Table 1
+    metric: aia
+    pairs:
+      - [il-baseline-framework-imagenet100-50+5, il-baseline-imagenet100-50+5]
+      - [ucir-framework-imagenet100-50+5, ucir-imagenet100-50+5]
+      - [podnet-framework-imagenet100-50+5, podnet-imagenet100-50+5]
+      - [bsce-framework-imagenet100-50+5, bsce-imagenet100-50+5]
+  - text: On ImageNet100 50+10, the framework raises every base method's AIA.
+    source: Murata, Table 1
+    metric: aia
+    pairs:
+      - [il-baseline-framework-imagenet100-50+10, il-baseline-imagenet100-50+10]
+      - [ucir-framework-imagenet100-50+10, ucir-imagenet100-50+10]
+      - [podnet-framework-imagenet100-50+10, podnet-imagenet100-50+10]
+      - [bsce-framework-imagenet100-50+10, bsce-imagenet100-50+10]
+  - text: The parts work together. The whole framework has a higher AIA than any subset of them.
+    source: Murata, Table 2
+    metric: aia
+    higher: [bsce-framework-50+5]
+    lower: [bsce-50+5, bsce-ssl, bsce-am, bsce-ssl-am, bsce-am-awkd]
+  - text: Attention without its distillation lowers AIA.
+    source: Murata, Table 2
+    metric: aia
+    pairs:
+      - [bsce-50+5, bsce-am]
+      - [bsce-ssl, bsce-ssl-am]
+  - text: Attention without its distillation lowers the first task's accuracy.
+    source: Murata, Table 2
+    metric: first_task_acc
+    pairs:
+      - [bsce-50+5, bsce-am]
+      - [bsce-ssl, bsce-ssl-am]
+  - text: Attention without its distillation raises the new tasks' accuracy.
+    source: Murata, Table 2
+    metric: new_task_acc
+    pairs:
+      - [bsce-am, bsce-50+5]
+      - [bsce-ssl-am, bsce-ssl]
+  - text: Attention with its distillation raises BSCE's AIA, even without SimSiam.
+    source: Murata, Table 2
+    metric: aia
+    higher: [bsce-am-awkd]
+    lower: [bsce-50+5]
+  - text: The framework raises BSCE's accuracy on the first task.
+    source: Murata, Table 2
+    metric: first_task_acc
+    higher: [bsce-framework-50+5]
+    lower: [bsce-50+5]
+  - text: With attention-wise distillation, the modified SE block has a higher AIA than the original.
+    source: Murata, Table 3
+    metric: aia
+    higher: [bsce-framework-50+5]
+    lower: [bsce-ssl-se-awkd]
+  - text: With attention-wise distillation, the modified SE block has a higher first-task accuracy than the original.
+    source: Murata, Table 3
+    metric: first_task_acc
+    higher: [bsce-framework-50+5]
+    lower: [bsce-ssl-se-awkd]
+  - text: With attention-wise distillation, the modified SE block has a higher new-task accuracy than the original.
+    source: Murata, Table 3
+    metric: new_task_acc
+    higher: [bsce-framework-50+5]
+    lower: [bsce-ssl-se-awkd]
+  - text: The source loss raises AIA, weighted or not.
+    source: Murata, Table 4
+    metric: aia
+    higher: [bsce-unweighted, bsce-weighted]
+    lower: [bsce-ssl-am]
+  - text: The source loss raises the first task's accuracy, weighted or not.
+    source: Murata, Table 4
+    metric: first_task_acc
+    higher: [bsce-unweighted, bsce-weighted]
+    lower: [bsce-ssl-am]
+  - text: The weights and the map loss together raise the new tasks' accuracy.
+    source: Murata, Table 4
+    metric: new_task_acc
+    higher: [bsce-framework-50+5]
+    lower: [bsce-unweighted]
+  - text: The framework raises Co2L's AIA.
+    source: Murata, Table 5
+    metric: aia
+    higher: [co2l-framework]
+    lower: [co2l]
+  - text: The framework raises Co2L's last accuracy.
+    source: Murata, Table 5
+    metric: last_acc
+    higher: [co2l-framework]
+    lower: [co2l]
+  # The paper's numbers for this are in its supplement. Its section 5.3 measures stability by the
+  # first task's accuracy.
+  - text: The original SE block alone is less stable than a plain ResNet.
+    source: Murata, section 4.2
+    metric: first_task_acc
+    higher: [bsce-50+5]
+    lower: [bsce-se]

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from cilrepro.evaluation.metrics import boundary_curves, compute_metrics, stability_gap
+from cilrepro.evaluation.metrics import METRICS, boundary_curves, compute_metrics, stability_gap
 from cilrepro.evaluation.probes import Probes
 from cilrepro.runs.counts import Counts
 
@@ -23,6 +23,7 @@ MATRIX = [[80], [60, 90], [70, 50, 100]]
 
 def test_a_worked_matrix():
     expected = {"faa": 73.33, "aia": 76.11, "forgetting": 25, "min_acc": 55, "fa_sigma": 20.55}
+    expected |= {"first_task_acc": 70, "new_task_acc": 95, "last_acc": 73.33}
     assert compute_metrics(*counts(MATRIX)) == pytest.approx(expected, abs=0.005)
 
 
@@ -36,19 +37,26 @@ def test_forgetting_starts_from_a_task_s_own_end_not_from_its_peak():
 
 
 def test_joint_training_has_only_final_metrics():
-    expected = {"faa": 70, "aia": None, "forgetting": None, "min_acc": None, "fa_sigma": 10}
+    expected = dict.fromkeys(METRICS) | {"faa": 70, "last_acc": 70, "fa_sigma": 10}
     assert compute_metrics(*counts([[60, 80]])) == expected
     assert stability_gap(boundary_curves(*counts([[60, 80]]))) is None
 
 
 def test_one_task_has_nothing_to_forget():
     expected = {"faa": 80, "aia": 80, "forgetting": None, "min_acc": None, "fa_sigma": 0}
+    expected |= {"first_task_acc": 80, "new_task_acc": None, "last_acc": 80}
     assert compute_metrics(*counts([[80]])) == expected
 
 
-def test_tasks_weigh_the_same_whatever_their_size():
-    accuracy, curve = counts([[60, 80]])
-    assert compute_metrics(accuracy.assign(total=[600, 100]), curve)["faa"] == (10 + 80) / 2
+def test_with_unequal_tasks_faa_and_aia_pool_the_images_and_the_rest_do_not():
+    accuracy, curve = counts(MATRIX)
+    for table in (accuracy, curve):
+        table.loc[table["task"] == 1, ["correct", "total"]] *= 3
+    last = (3 * 70 + 50 + 100) / 5
+    expected = {"faa": last, "last_acc": last, "aia": (80 + (3 * 60 + 90) / 4 + last) / 3}
+    expected |= {"forgetting": 25, "min_acc": 55, "fa_sigma": 20.55}
+    expected |= {"first_task_acc": 70, "new_task_acc": 95}
+    assert compute_metrics(accuracy, curve) == pytest.approx(expected, abs=0.005)
 
 
 def test_boundary_curves_count_steps_from_each_boundary():

@@ -1,35 +1,54 @@
 """The papers' metrics, in percent, from raw counts. Imports no torch."""
 
+import numpy as np
 import pandas as pd
 
-METRICS = ("faa", "aia", "forgetting", "min_acc", "fa_sigma")
+METRICS = (
+    *("faa", "aia", "forgetting", "min_acc", "fa_sigma"),  # MITM's
+    *("first_task_acc", "new_task_acc", "last_acc"),  # Murata's, besides AIA
+)
 GAP_STEPS = 200  # the "initial training steps" in which a stability gap is looked for
 
 
-def percent(counts: pd.DataFrame) -> pd.Series:
-    return 100 * counts["correct"].astype(float) / counts["total"]
+def percent(counts: pd.DataFrame) -> np.ndarray:
+    return 100 * counts["correct"].to_numpy(float) / counts["total"].to_numpy(float)
 
 
-def accuracy_matrix(accuracy: pd.DataFrame) -> pd.DataFrame:
-    """Rows: the task just learned. Columns: the task tested."""
-    table = accuracy.assign(accuracy=percent(accuracy))
-    return table.pivot(index="after_task", columns="task", values="accuracy")
+def _matrix(accuracy: pd.DataFrame, column: str) -> np.ndarray:
+    """Rows: the task just learned. Columns: the task tested, NaN until it is seen."""
+    learned, rows = np.unique(accuracy["after_task"].to_numpy(), return_inverse=True)
+    columns = accuracy["task"].to_numpy() - 1
+    matrix = np.full((len(learned), columns.max() + 1), np.nan)
+    matrix[rows, columns] = accuracy[column].to_numpy()
+    return matrix
 
 
 def compute_metrics(accuracy: pd.DataFrame, curve: pd.DataFrame) -> dict[str, float | None]:
-    """Every average is over tasks, each with equal weight. None where a metric is undefined."""
-    matrix = accuracy_matrix(accuracy)
-    final = matrix.iloc[-1]
-    metrics = dict.fromkeys(METRICS) | {"faa": final.mean(), "fa_sigma": final.std(ddof=0)}  # Eq. 7
-    if len(matrix) == len(final):  # not so for joint training
-        metrics["aia"] = matrix.mean(axis="columns").mean()
+    """FAA, AIA and the last accuracy weigh images equally; the others weigh tasks equally.
+
+    None where a metric is undefined.
+    """
+    correct, total = _matrix(accuracy, "correct"), _matrix(accuracy, "total")
+    matrix = 100 * correct / total
+    seen = 100 * np.nansum(correct, axis=1) / np.nansum(total, axis=1)  # Murata's A_t
+    metrics = dict.fromkeys(METRICS) | {"faa": seen[-1], "last_acc": seen[-1]}
+    metrics["fa_sigma"] = matrix[-1].std()  # Eq. 7
+    if len(matrix) == len(matrix[-1]):  # not so for joint training
+        metrics |= {"aia": seen.mean(), "first_task_acc": matrix[:, 0].mean()}
     if len(matrix) > 1:
-        past = final.index[:-1]
-        metrics["forgetting"] = sum(matrix.at[j, j] - final[j] for j in past) / len(past)
-        scores = pd.concat([curve, accuracy.rename(columns={"after_task": "during_task"})])
-        later = scores[scores["during_task"] > scores["task"]]
-        metrics["min_acc"] = percent(later).groupby(later["task"].to_numpy()).min().mean()
+        metrics["new_task_acc"] = matrix.diagonal()[1:].mean()
+        metrics["forgetting"] = (matrix.diagonal() - matrix[-1])[:-1].mean()
+        metrics["min_acc"] = _lowest(matrix, curve).mean()
     return {name: None if value is None else float(value) for name, value in metrics.items()}
+
+
+def _lowest(matrix: np.ndarray, curve: pd.DataFrame) -> np.ndarray:
+    """For each task but the last, its lowest accuracy during or after any later task."""
+    lowest = np.array([matrix[j + 1 :, j].min() for j in range(len(matrix) - 1)])
+    tasks = curve["task"].to_numpy(int)
+    later = curve["during_task"].to_numpy() > tasks
+    np.minimum.at(lowest, tasks[later] - 1, percent(curve)[later])
+    return lowest
 
 
 def boundary_curves(accuracy: pd.DataFrame, curve: pd.DataFrame) -> pd.DataFrame:
@@ -37,21 +56,19 @@ def boundary_curves(accuracy: pd.DataFrame, curve: pd.DataFrame) -> pd.DataFrame
 
     `step` counts from the boundary between the two, and is 0 at the end of the task itself.
     """
-    during = curve[curve["during_task"] == curve["task"] + 1]
-    boundaries = curve.groupby("during_task")["step"].max()
-    during = during[during["task"].isin(boundaries.index)]
-    before = accuracy[
-        (accuracy["after_task"] == accuracy["task"]) & accuracy["task"].isin(during["task"])
-    ]
-    rows = pd.concat(
-        [
-            before.assign(step=0),
-            during.assign(step=during["step"] - during["task"].map(boundaries)),
-        ],
-        ignore_index=True,
-    )
-    rows = rows.assign(accuracy=percent(rows)).sort_values(["task", "step"], ignore_index=True)
-    return rows[["task", "step", "accuracy"]]
+    step, during, task = (curve[key].to_numpy(int) for key in ("step", "during_task", "task"))
+    boundaries = np.full(during.max(initial=0) + 1, -1)
+    np.maximum.at(boundaries, during, step)
+    kept = (during == task + 1) & (boundaries[np.minimum(task, during)] >= 0)
+    tested = accuracy["task"].to_numpy(int)
+    before = (accuracy["after_task"].to_numpy() == tested) & np.isin(tested, task[kept])
+    columns = {
+        "task": np.r_[tested[before], task[kept]],
+        "step": np.r_[np.zeros(before.sum(), int), step[kept] - boundaries[task[kept]]],
+        "accuracy": np.r_[percent(accuracy)[before], percent(curve)[kept]],
+    }
+    order = np.lexsort((columns["step"], columns["task"]))
+    return pd.DataFrame({name: values[order] for name, values in columns.items()})
 
 
 def stability_gap(boundaries: pd.DataFrame) -> float | None:
@@ -60,9 +77,9 @@ def stability_gap(boundaries: pd.DataFrame) -> float | None:
     A dip is how far the previous task's accuracy falls, in the first steps, below both its
     value at the boundary and its value at the next one. Lasting forgetting does not count.
     """
-    curves = boundaries.groupby("task")["accuracy"]
-    if curves.ngroups == 0 or curves.size().max() <= 2:  # nothing was seen between the ends
+    task, step, accuracy = (boundaries[key].to_numpy() for key in ("task", "step", "accuracy"))
+    curves = [(step[task == j], accuracy[task == j]) for j in np.unique(task)]
+    if all(len(steps) <= 2 for steps, _ in curves):  # nothing was seen between the ends
         return None
-    lowest = boundaries[boundaries["step"] <= GAP_STEPS].groupby("task")["accuracy"].min()
-    dips = curves.first().clip(upper=curves.last()) - lowest
-    return max(0.0, float(dips.max()))
+    dips = [min(line[0], line[-1]) - line[steps <= GAP_STEPS].min() for steps, line in curves]
+    return max(0.0, float(max(dips)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -21,13 +22,14 @@ class Results:
     """Each table starts with the columns `experiment, seed`."""
 
     runs: pd.DataFrame  # the MEASURES, min_acc_exact, device, spec (as JSON)
-    accuracy: pd.DataFrame  # after_task, task, accuracy
+    accuracy: pd.DataFrame  # after_task, task, correct, total, accuracy
     boundaries: pd.DataFrame  # task, step, accuracy: see `metrics.boundary_curves`
 
     @classmethod
     def gather(cls, dumps: Path, experiments: Iterable[str]) -> Self:
         """Reads the finished runs in `dumps/EXPERIMENT/seed-N`."""
-        runs, accuracies, boundaries = [], [], []
+        runs: list[dict[str, object]] = []
+        accuracies, boundaries = [], []
         for experiment in experiments:
             for marker in sorted((dumps / experiment).glob(f"*/{METRICS}")):
                 folder, counts = RunFolder(marker.parent), Counts.read(marker.parent)
@@ -43,13 +45,15 @@ class Results:
                     }
                     | {key: record[key] for key in ("min_acc_exact", "device")}
                 )
-                accuracies.append(counts.accuracy.assign(**run, accuracy=metrics.percent))
-                boundaries.append(curves.assign(**run))
+                accuracies.append(counts.accuracy)
+                boundaries.append(curves)
         columns = [*_RUN, *MEASURES, "min_acc_exact", "device", "spec"]
+        table = pd.DataFrame(runs, columns=columns).astype(dict.fromkeys(MEASURES, float))
+        accuracy = _stack(table, accuracies, ["after_task", "task", "correct", "total"])
         return cls(
-            pd.DataFrame(runs, columns=columns).astype(dict.fromkeys(MEASURES, float)),
-            _stack(accuracies, [*_RUN, "after_task", "task", "accuracy"]),
-            _stack(boundaries, [*_RUN, "task", "step", "accuracy"]),
+            table,
+            accuracy.assign(accuracy=metrics.percent),
+            _stack(table, boundaries, ["task", "step", "accuracy"]),
         )
 
     @classmethod
@@ -62,13 +66,26 @@ class Results:
             getattr(self, table.name).to_parquet(folder / f"{table.name}.parquet", index=False)
 
     def of(self, experiment: str) -> pd.DataFrame:
-        return self.runs[self.runs["experiment"] == experiment]
+        return self._runs[experiment] if experiment in self._runs else self.runs.iloc[:0]
 
     def specs(self, experiment: str) -> list[RunSpec]:
-        return [RunSpec.model_validate_json(spec) for spec in self.of(experiment)["spec"]]
+        return self._specs.get(experiment, [])
+
+    @cached_property
+    def _runs(self) -> dict[str, pd.DataFrame]:
+        return {str(name): runs for name, runs in self.runs.groupby("experiment", sort=False)}
+
+    @cached_property
+    def _specs(self) -> dict[str, list[RunSpec]]:
+        return {
+            name: list(map(RunSpec.model_validate_json, runs["spec"]))
+            for name, runs in self._runs.items()
+        }
 
 
-def _stack(tables: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
-    return (
-        pd.concat(tables, ignore_index=True)[columns] if tables else pd.DataFrame(columns=columns)
-    )
+def _stack(runs: pd.DataFrame, tables: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
+    """One table from one for each of the `runs`."""
+    if not tables:
+        return pd.DataFrame(columns=[*_RUN, *columns])
+    owners = runs.loc[runs.index.repeat([len(table) for table in tables]), _RUN]
+    return owners.reset_index(drop=True).join(pd.concat(tables, ignore_index=True)[columns])

@@ -6,33 +6,16 @@ import pandas as pd
 
 from cilrepro.evaluation.results import Results
 from cilrepro.pipeline.project import Project
-from cilrepro.reporting.layout import FURTHER, Layout
-from cilrepro.reporting.provenance import as_published
+from cilrepro.reporting.layout import Layout
+from cilrepro.reporting.provenance import absent_inputs, as_published
 from cilrepro.reporting.tolerances import Tolerances
 
 FILES = ("cells.csv", "further-cells.csv")
 _COLUMNS = [
-    *(
-        "paper",
-        "table",
-        "benchmark",
-        "row",
-        "metric",
-        "published",
-        "mean",
-        "std",
-        "seeds",
-        "verdict",
-    ),
-    *(
-        "experiment",
-        "published_std",
-        "origin",
-        "upper_bound",
-        "as_published",
-        "reference",
-        "tolerance",
-    ),
+    *("paper", "table", "benchmark", "row", "metric"),
+    *("published", "mean", "std", "seeds", "verdict"),
+    *("experiment", "published_std", "origin", "upper_bound", "thinned", "as_published"),
+    *("reference", "tolerance", "needs"),
 ]
 
 
@@ -54,7 +37,9 @@ def fill_cells(
             "upper_bound": metric == "min_acc"
             and values.notna().any()
             and not runs["min_acc_exact"].all(),
+            "thinned": any(spec.settings["eval_every"] != 1 for spec in results.specs(experiment)),
             "as_published": faithful.get(experiment, False),
+            "needs": "" if len(runs) else " ".join(absent_inputs(project, experiment)),
         }
 
     cells = cells.join(pd.DataFrame(map(measure, cells["experiment"], cells["metric"])))
@@ -63,7 +48,7 @@ def fill_cells(
 
 
 def write_cells(cells: pd.DataFrame, folder: Path) -> None:
-    further = cells["sheet"] == FURTHER
+    further = cells["published"].isna()
     for name, rows in zip(FILES, (~further, further), strict=True):
         write_csv(cells.loc[rows, _COLUMNS], folder / name)
 

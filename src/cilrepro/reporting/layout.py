@@ -1,10 +1,11 @@
 """stages/report.yaml: which experiment stands where in the report."""
 
+from itertools import product
 from pathlib import Path
 from typing import Literal, Self
 
 import pandas as pd
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from cilrepro.errors import UserError, unknown
 from cilrepro.evaluation.metrics import METRICS
@@ -22,8 +23,13 @@ LABELS = {
     "forgetting": "Forgetting",
     "min_acc": "min-ACC",
     "fa_sigma": "FAσ",
+    "first_task_acc": "First task",
+    "new_task_acc": "New tasks",
+    "last_acc": "Last accuracy",
     "stability_gap": "Deepest gap",
 }
+_DEFAULT_METRICS = ("faa", "aia", "forgetting", "min_acc", "fa_sigma")
+Side = str | float  # an experiment or a number
 
 
 class Table(Frozen):
@@ -35,24 +41,37 @@ class Claim(Frozen):
     text: str
     source: str
     metric: str
-    higher: list[str | float] = Field(min_length=1)
-    lower: list[str | float] = Field(min_length=1)
+    higher: list[Side] = Field(default_factory=list)
+    lower: list[Side] = Field(default_factory=list)
+    pairs: list[tuple[Side, Side]] = Field(default_factory=list)  # higher, lower
+
+    @model_validator(mode="after")
+    def _compares(self) -> Self:
+        if bool(self.higher) != bool(self.lower) or not self.comparisons():
+            raise ValueError("a claim needs both 'higher' and 'lower', or 'pairs'")
+        return self
+
+    def comparisons(self) -> list[tuple[Side, Side]]:
+        return [*product(self.higher, self.lower), *self.pairs]
+
+    def experiments(self) -> list[str]:
+        return [side for pair in self.comparisons() for side in pair if isinstance(side, str)]
 
 
 class Layout(Frozen):
     tables: dict[str, Table]
+    headings: dict[str, str] = Field(default_factory=dict)  # by benchmark
     main_table: str
     headline: dict[str, list[str]]
-    figures: dict[Literal["stability-gap", "task-heatmaps"], list[str]]
+    figures: dict[Literal["stability-gap", "task-heatmaps", "accuracy-over-classes"], list[str]]
     claims: list[Claim]
 
     @classmethod
     def of(cls, project: Project) -> Self:
         layout = cls.parse(read_yaml(project.root / FILE), str(FILE))
-        sides = [side for claim in layout.claims for side in (*claim.higher, *claim.lower)]
         shown = [name for names in layout.figures.values() for name in names]
         experiments = [*layout.placed().values(), *layout.headline, *shown]
-        experiments += [side for side in sides if isinstance(side, str)]
+        experiments += [name for claim in layout.claims for name in claim.experiments()]
         metrics = [claim.metric for claim in layout.claims]
         metrics += [metric for names in layout.headline.values() for metric in names]
         _require("experiment", experiments, list(project.experiments))
@@ -70,7 +89,7 @@ class Layout(Frozen):
         }
 
     def cells(self, project: Project) -> pd.DataFrame:
-        """Every published cell with its experiment, then the cells of the further experiments.
+        """Every published cell with its experiment, then the cells that no paper has.
 
         `sheet` names a cell's table, as in `mitm-4`.
         """
@@ -83,14 +102,35 @@ class Layout(Frozen):
         )
         _require("row", [" / ".join(p) for p in placed], list({" / ".join(p) for p in places}))
         cells["experiment"] = [placed.get(place, "") for place in places]
-        further = [
+        published = cells.to_dict("records")
+        return pd.DataFrame([*published, *_left_empty(cells), *self._further(project, cells)])
+
+    def _further(self, project: Project, published: pd.DataFrame) -> list[dict[str, str]]:
+        """An experiment in no table has the metrics that are published for its benchmark."""
+        placed, columns = set(self.placed().values()), _metrics_by("benchmark", published)
+        return [
             {"table": FURTHER, "sheet": FURTHER, "benchmark": experiment.benchmark}
             | {"row": experiment.title, "metric": metric, "experiment": name}
             for name, experiment in project.experiments.items()
-            if name not in placed.values()
-            for metric in METRICS
+            if name not in placed
+            for metric in columns.get(experiment.benchmark, _DEFAULT_METRICS)
         ]
-        return pd.DataFrame([*cells.to_dict("records"), *further])
+
+
+def _left_empty(published: pd.DataFrame) -> list[dict[str, str]]:
+    """The cells of a published row and column that the paper leaves empty."""
+    columns = _metrics_by("sheet", published)
+    keys = ["paper", "table", "sheet", "benchmark", "row", "experiment"]
+    cells = []
+    for place, given in published[published["experiment"] != ""].groupby(keys, sort=False):
+        row, filled = dict(zip(keys, map(str, place), strict=True)), set(given["metric"])
+        cells += [row | {"metric": name} for name in columns[row["sheet"]] if name not in filled]
+    return cells
+
+
+def _metrics_by(key: str, published: pd.DataFrame) -> dict[str, list[str]]:
+    found = published.groupby(key)["metric"].agg(set)
+    return {str(name): [m for m in METRICS if m in metrics] for name, metrics in found.items()}
 
 
 def _require(kind: str, names: list[str], known: list[str]) -> None:

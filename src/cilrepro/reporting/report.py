@@ -2,7 +2,6 @@
 
 import shutil
 from base64 import b64encode
-from collections.abc import Iterable
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -24,29 +23,28 @@ def write_report(project: Project, results: Results) -> str:
     layout, tolerances, folder = Layout.of(project), Tolerances.of(project), project.reports
     cells = fill_cells(project, layout, tolerances, results)
     claims = judge_claims(project, layout.claims, tolerances, results)
-    headnote = provenance.headnote(project)
-
-    def notes(experiments: Iterable[str]) -> list[str]:
-        return provenance.notes(project, results, experiments)
+    headnote, notes = provenance.headnote(project), provenance.Notes(project, results)
 
     titles = {name: table.title for name, table in layout.tables.items()}
     titles[FURTHER] = "Further experiments, in no published table"
-    sheets = {
-        name: Sheet.of(title, rows, [headnote, *notes(rows["experiment"])])
-        for name, title in titles.items()
-        if len(rows := cells[cells["sheet"] == name])
-    }
+    sheets = {}
+    for name, title in titles.items():
+        if len(rows := cells[cells["sheet"] == name]):
+            if stand_in := provenance.stand_in(project, rows["experiment"]):
+                title += f" (ours on {stand_in})"
+            lines = [headnote, *notes.on(rows["experiment"])]
+            sheets[name] = Sheet.of(title, rows, layout.headings, lines)
     tables = _emptied(folder / "tables")
     for name, sheet in sheets.items():
         sheet.write(tables, name)
 
     figures, pictures = _emptied(folder / "figures"), []
     for name, shown in layout.figures.items():
-        labels = {experiment: project.experiments[experiment].title for experiment in shown}
-        png = figures / f"{name}.png"
-        if PLOTS[name].write(
-            results, labels, [f"Profile {project.profile.name}.", *notes(shown)], png
-        ):
+        experiments = {experiment: project.experiments[experiment] for experiment in shown}
+        png, stand_in = figures / f"{name}.png", provenance.stand_in(project, shown)
+        scale = f"Profile {project.profile.name}" + (f", on {stand_in}." if stand_in else ".")
+        lines = [scale, *notes.on(shown)]
+        if PLOTS[name].write(results, experiments, lines, png):
             pictures.append((PLOTS[name], b64encode(png.read_bytes()).decode()))
 
     write_cells(cells, folder)
@@ -59,8 +57,8 @@ def write_report(project: Project, results: Results) -> str:
         project=project,
         results=results,
         headnote=headnote,
-        notes=notes(project.experiments),
-        cells=cells[cells["sheet"] != FURTHER],
+        needs=notes.needs(project.experiments),
+        cells=cells[cells["published"].notna()],
         claims=claims,
         standard_errors=STANDARD_ERRORS,
         tolerances=tolerances,

@@ -84,7 +84,8 @@ class Tolerances(Frozen):
         if not cell.as_published:
             return Judgement(Verdict.OTHER_SETTINGS)
         tolerance = self.published.width(cell.published_std)
-        if cell.upper_bound and cell.mean >= cell.published - tolerance:
+        # A bound that is due to a method's unmonitored phases is the best there can be.
+        if cell.upper_bound and cell.thinned and cell.mean >= cell.published - tolerance:
             verdict = Verdict.UPPER_BOUND  # the exact value may lie anywhere below
         else:
             inside = abs(cell.mean - cell.published) <= tolerance
