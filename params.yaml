@@ -13,3 +13,5 @@ eval_every: null
 sources:
   cifar100: download
   cifar10: download
+  tinyimagenet: download
+  imagenet100: absent  # it has no download: name your ImageNet folder, with train/ and val/

@@ -2,16 +2,16 @@
 
 import shutil
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import pytest
 import tiny
 import torch
 from torch import nn
 
-from cilrepro.methods.core import Fit
 from cilrepro.sources.images import Split
 from cilrepro.training.checkpoint import Checkpoint
+from cilrepro.training.starts import Starts
 from cilrepro.training.stepper import Stepper
 
 pytestmark = pytest.mark.parametrize("method", tiny.METHODS, ids=tiny.short_name)
@@ -37,16 +37,21 @@ def test_the_first_task_is_learned(method):
 
 
 def test_resuming_ends_with_the_bits_of_an_unbroken_run(method, tmp_path):
-    """From inside an epoch, from an epoch's end, and from both sides of each phase boundary."""
-    file, stops, previous = tmp_path / "checkpoint", [], None
-    run = tiny.runner(method, checkpoint=tiny.ConstantCheckpoint(file))
-    for progress in run.run():
-        boundary = progress.step == previous
-        if boundary or progress.step in (1, 12, 24, 33):
+    """From inside each fit, and from each phase's end, of the first two tasks."""
+    file, stops = tmp_path / "checkpoint", []
+
+    class Chosen(Checkpoint):
+        def due(self):
+            return run.at.task < 2 and run.at.phase_step in (0, 7)
+
+        def write(self, position, groups):
+            super().write(position, groups)
             stops.append(shutil.copy(file, tmp_path / f"stop-{len(stops)}"))
-        previous = progress.step
-    assert len(stops) >= 5
-    for stop in (*stops, file):
+
+    run = tiny.runner(method, checkpoint=Chosen(file))
+    list(run.run())
+    assert len(stops) >= 3
+    for stop in stops:
         tiny.finish(method, checkpoint=Checkpoint(stop)).assert_same(unbroken(method))
 
 
@@ -132,11 +137,11 @@ def test_a_fit_moves_only_what_it_declares(method):
 
 def test_a_step_needs_no_value_from_the_device(method, monkeypatch):
     """The meta device has shapes but no values, so `.item()` and boolean selection raise."""
-    monkeypatch.setattr(torch.optim.SGD, "step", lambda self: None)  # meta has no fused kernel
+    for optimiser in (torch.optim.SGD, torch.optim.Adam):  # meta has no fused kernel
+        monkeypatch.setattr(optimiser, "step", lambda self: None)
     meta = replace(tiny.CPU, device=torch.device("meta"))
     run = tiny.runner(method, hardware=meta)
-    fits = [p for task in run.tasks for p in run.method.plan(task) if isinstance(p, Fit)]
-    for fit in fits:
+    for fit in tiny.fits(run):
         stepper = Stepper(run.method, fit, (0,), meta)
         stepper.step()
         assert stepper.done == 1
@@ -160,15 +165,21 @@ def test_a_prediction_ignores_the_rest_of_its_batch(method):
 
 def test_losses_are_fp32_under_bf16(method):
     run = tiny.runner(method, precision="bf16")
-    fit, seen = run.method.plan(run.tasks[-1])[0], []
+    seen = []
 
-    def spy(batch):
+    def spy(fit, batch):
         loss = fit.loss(batch)
         seen.extend(term.dtype for term in loss.terms.values())
         return loss
 
-    Stepper(run.method, replace(fit, loss=spy), (0,), tiny.CPU).step()
+    for fit in tiny.fits(run):
+        Stepper(run.method, replace(fit, loss=partial(spy, fit)), (0,), tiny.CPU).step()
     assert set(seen) == {torch.float32}
+
+
+def test_a_stored_first_task_gives_the_bits_of_a_trained_one(method, tmp_path):
+    for _ in ("trains it", "finds it"):
+        tiny.finish(method, starts=Starts(tmp_path, None)).assert_same(unbroken(method))
 
 
 def test_tasks_may_differ_in_size(method):

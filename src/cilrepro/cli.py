@@ -45,13 +45,16 @@ def run(
 ) -> None:
     """Do one run. The same command resumes it, or returns at once if it is finished."""
     from cilrepro.runs.launch import launch
-    from cilrepro.runs.resolve import resolve, resolve_settings
+    from cilrepro.runs.resolve import auxiliary_of, resolve, resolve_settings
     from cilrepro.training.hardware import find_device
 
     scale, chosen = load_profile(profile), _parse_settings(set_ or [], tasks)
-    resolve_settings(method, scale, chosen)  # a typing error should not wait for a download
+    settings = resolve_settings(method, scale, chosen)  # a typing error comes before a download
     catalogue, folder = _catalogue(), RunFolder(out)
-    spec = resolve(method, catalogue.prepare(data), scale, chosen, seed)
+    images = catalogue.prepare(data)
+    unlabelled = auxiliary_of(settings, images)
+    auxiliary = catalogue.prepare(unlabelled) if unlabelled else None
+    spec = resolve(method, images, scale, chosen, seed, auxiliary)
     folder.admit(spec)
     find_device(device)
     out.mkdir(parents=True, exist_ok=True)

@@ -2,17 +2,18 @@
 
 import inspect
 import json
+from collections.abc import Mapping
 
 from rich.console import Console
 from rich.table import Table
 
 from cilrepro.methods import built_in
-from cilrepro.methods.core import Method
+from cilrepro.methods.core import Method, Request
 from cilrepro.methods.core.discovery import load_method
 from cilrepro.models.backbones import BACKBONES
 from cilrepro.runs.resolve import COMMON
 from cilrepro.settings import Frozen
-from cilrepro.sources.catalogue import NAMED
+from cilrepro.sources.named import NAMED, Named
 
 
 def print_listing() -> None:
@@ -32,15 +33,11 @@ def print_listing() -> None:
     for name in built_in():
         kind = load_method(name)
         summary = (inspect.getdoc(inspect.getmodule(kind)) or "").partition("\n")[0]
-        section(
-            f"{name}: {summary}", [row for row in _settings(kind.Settings) if row not in shared]
-        )
+        own = _settings(kind.Settings, kind.Settings.recipe(Request()))
+        section(f"{name}: {summary}", [row for row in own if row not in shared])
     section(
-        "Data sets. --data also takes a folder of Parquet shards, or a CIFAR archive.",
-        [
-            (name, n.title, f"{n.classes} classes", "downloaded" if n.download else "embedded")
-            for name, n in NAMED.items()
-        ],
+        "Data sets. --data also takes a folder of Parquet shards, or a set's own archive.",
+        [(name, n.title, f"{n.classes} classes", _origin(n)) for name, n in NAMED.items()],
     )
     sizes = {
         name: sum(p.numel() for p in build().parameters()) for name, build in BACKBONES.items()
@@ -48,10 +45,14 @@ def print_listing() -> None:
     section("Backbones", [(name, f"{size:,} parameters") for name, size in sizes.items()])
 
 
-def _settings(group: type[Frozen]) -> list[tuple[str, ...]]:
+def _origin(named: Named) -> str:
+    return "embedded" if named.embedded else "downloaded" if named.download else "your own copy"
+
+
+def _settings(group: type[Frozen], recipe: Mapping[str, object] = {}) -> list[tuple[str, ...]]:
     rows: list[tuple[str, ...]] = []
     for key, field in group.model_json_schema()["properties"].items():
         choices = f" One of: {', '.join(field['enum'])}." if "enum" in field else ""
-        default = json.dumps(field["default"]).strip('"')
+        default = json.dumps(recipe.get(key, field["default"])).strip('"')
         rows.append((key, default, field.get("description", "") + choices))
     return rows

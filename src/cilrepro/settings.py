@@ -41,6 +41,8 @@ class Frozen(BaseModel):
                     lines.append(unknown("key", key, cls.names()))
                 elif problem["type"] == "missing":
                     lines.append(f"The key '{key}' is missing.")
+                elif problem["type"] == "value_error":
+                    lines.append(f"{problem['ctx']['error']}".rstrip(".") + ".")
                 elif not key:
                     lines.append("Expected lines of the form 'key: value'.")
                 else:

@@ -1,15 +1,16 @@
 """Batches without a DataLoader: an epoch is planned on the host and read on the device."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from math import ceil
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 
 import torch
 from torch import Tensor
 
 from cilrepro.data.augment import View
+from cilrepro.data.feed import Feed
+from cilrepro.data.images import Images, OnDisk
+from cilrepro.data.samplers import Sampler, Shuffled
 from cilrepro.data.streams import stream
-from cilrepro.data.tasks import Images
 
 
 @dataclass(frozen=True)
@@ -19,12 +20,17 @@ class Draw:
     source: Images
     size: int | None = None  # None: the schedule's batch size
     view: View | None = None  # None: the source's own augmentation
+    views: Mapping[str, View] = field(default_factory=dict)  # further ones, of the same images
+    sampler: Sampler = Shuffled()  # noqa: RUF009 (immutable)
 
 
 @dataclass(frozen=True)
 class Sample:
     images: Tensor  # augmented
     labels: Tensor
+    raw: Tensor  # as stored
+    rows: Tensor  # in the source
+    views: Mapping[str, Tensor] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,7 @@ class Batch:
 
     samples: dict[str, Sample]
     progress: Tensor  # the share of the phase's epochs that are over
+    noise: Mapping[str, Tensor] = field(default_factory=dict)  # float64, uniform on [0, 1)
 
     def __getitem__(self, name: str) -> Sample:
         return self.samples[name]
@@ -45,8 +52,20 @@ def epoch_sizes(draws: Mapping[str, Draw], batch_size: int) -> list[int]:
     """
     first = next(iter(draws.values()))
     size = first.size or batch_size
-    full, rest = divmod(len(first.source.labels), size)
+    full, rest = divmod(len(first.source), size)
     return [size] * full + [rest] * (rest > 1)
+
+
+def sweep(draw: Draw, generator: torch.Generator | None = None) -> Iterator[Sample]:
+    """One pass outside a `Fit`: in order and unaugmented, or given a generator, shuffled and
+    augmented. A lone last image joins the batch before it."""
+    source, count, size = draw.source, len(draw.source), draw.size or 128
+    order = torch.randperm(count, generator=generator) if generator else torch.arange(count)
+    view = (draw.view or source.view) if generator else source.plain
+    for rows in order.to(source.labels.device).tensor_split(list(range(size, count - 1, size))):
+        raw, labels = source.read(rows)
+        choices = view.choose(len(rows), generator or stream()).to(raw.device)
+        yield Sample(view(raw, choices), labels, raw, rows)
 
 
 class Batches:
@@ -56,47 +75,78 @@ class Batches:
     step reads the right batch each time that it is replayed.
     """
 
-    def __init__(self, draws: Mapping[str, Draw], batch_size: int, key: tuple[int | str, ...]):
+    def __init__(
+        self,
+        draws: Mapping[str, Draw],
+        batch_size: int,
+        key: tuple[int | str, ...],
+        noise: Mapping[str, int] = {},
+    ) -> None:
         self.sizes = epoch_sizes(draws, batch_size)
-        self._draws, self._batch_size, self._key = draws, batch_size, key
-        self._device = next(iter(draws.values())).source.images.device
-        self._plans: dict[tuple[str, str], Tensor] = {}
+        self._draws, self._key, self._noise = draws, key, noise
+        self._full = {name: draw.size or batch_size for name, draw in draws.items()}
+        self._device = next(iter(draws.values())).source.labels.device
+        self._plans: dict[tuple[str, ...], Tensor] = {}
         self._cursor = torch.zeros(1, dtype=torch.int64, device=self._device)
         self._progress = torch.zeros((), device=self._device)
+        self._feeds = {
+            name: Feed(draw.source.images, self._full[name])
+            for name, draw in draws.items()
+            if isinstance(draw.source.images, OnDisk)
+        }
 
     def seek(self, epoch: int, step: int, progress: float) -> None:
         """Plans `epoch`, and makes its batch number `step` the next one."""
+        steps = len(self.sizes)
         for name, draw in self._draws.items():
-            generator = stream(*self._key, name, epoch)
-            shape = len(self.sizes), draw.size or self._batch_size
-            count, available = shape[0] * shape[1], len(draw.source.labels)
-            passes = range(ceil(count / available))
-            rows = torch.cat([torch.randperm(available, generator=generator) for _ in passes])
-            choices = (draw.view or draw.source.view).choose(count, generator)
-            self._upload((name, "rows"), rows[:count].unflatten(0, shape))
-            self._upload((name, "choices"), choices.unflatten(0, shape))
+            generator, size = stream(*self._key, name, epoch), self._full[name]
+            rows = draw.sampler.choose(len(draw.source), steps, size, generator)
+            self._upload(("rows", name), rows)
+            if name in self._feeds:
+                self._feeds[name].start(rows[step:])
+            for label, view in _views(draw).items():
+                random = stream(*self._key, name, label, epoch) if label else generator
+                choices = view.choose(steps * size, random)
+                self._upload(("view", name, label), choices.unflatten(0, (steps, size)))
+        for name, count in self._noise.items():
+            generator = stream(*self._key, "noise", name, epoch)
+            numbers = torch.rand(steps, count, generator=generator, dtype=torch.float64)
+            self._upload(("noise", name), numbers)
         self._cursor.fill_(step)
         self._progress.fill_(progress)
+
+    def fetch(self) -> None:
+        """The host's part of a step, before `take`: brings in the images that lie on disk."""
+        for feed in self._feeds.values():
+            feed.advance()
 
     def take(self, size: int) -> Batch:
         """The next batch. `size` is its entry of `sizes`; later draws are always full."""
         samples: dict[str, Sample] = {}
         for name, draw in self._draws.items():
-            rows, choices = (
-                self._plans[name, part].index_select(0, self._cursor)[
-                    0, : None if samples else size
-                ]
-                for part in ("rows", "choices")
-            )
-            view = draw.view or draw.source.view
-            images = view(draw.source.images.index_select(0, rows), choices)
-            samples[name] = Sample(images, draw.source.labels.index_select(0, rows))
+            count = self._full[name] if samples else size
+            rows = draw.sampler(self._line("rows", name), count)
+            fetched = self._feeds[name].batch[:count] if name in self._feeds else None
+            raw, labels = draw.source.read(rows, fetched)
+            views = {
+                label: view(raw, self._line("view", name, label)[:count])
+                for label, view in _views(draw).items()
+            }
+            samples[name] = Sample(views.pop(""), labels, raw, rows, views)
+        noise = {name: self._line("noise", name) for name in self._noise}
         self._cursor += 1
-        return Batch(samples, self._progress)
+        return Batch(samples, self._progress, noise)
 
-    def _upload(self, name: tuple[str, str], plan: Tensor) -> None:
+    def _line(self, *name: str) -> Tensor:
+        return self._plans[name].index_select(0, self._cursor)[0]
+
+    def _upload(self, name: tuple[str, ...], plan: Tensor) -> None:
         if name not in self._plans:
             self._plans[name] = torch.empty_like(plan, device=self._device)
         if self._device.type == "cuda":
             plan = plan.pin_memory()  # or the copy would wait for the steps in flight
         self._plans[name].copy_(plan, non_blocking=True)
+
+
+def _views(draw: Draw) -> dict[str, View]:
+    return {"": draw.view or draw.source.view, **draw.views}

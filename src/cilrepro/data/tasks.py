@@ -5,20 +5,22 @@ from itertools import accumulate
 
 import numpy as np
 import torch
-from pydantic import PositiveInt
-from torch import Tensor
+from pydantic import Field, PositiveInt
+from torch.nn.functional import interpolate
 
-from cilrepro.data.augment import CropFlip, View
+from cilrepro.data.images import Images, OnDisk, Pixels
 from cilrepro.errors import UserError
 from cilrepro.settings import Frozen
-from cilrepro.sources.images import ImageSet
+from cilrepro.sources.images import ImageSet, Split
 
 
 class Sequencing(Frozen):
     tasks: PositiveInt = 10
     """Number of tasks. Where the classes do not divide, earlier tasks get one more."""
     classes: PositiveInt | None = None
-    """Use only the first N classes."""
+    """Use only the first N classes of the class order."""
+    class_order: int | None = Field(default=None, ge=0, lt=2**32)
+    """null: the set's own order. N: shuffled by NumPy's legacy generator with this seed."""
     first_task: PositiveInt | None = None
     """Classes in the first task, for a warm start. `tasks` counts that task too."""
 
@@ -37,14 +39,12 @@ class Sequencing(Frozen):
             )
         return first + [left // tasks + (task < left % tasks) for task in range(tasks)]
 
-
-@dataclass(frozen=True)
-class Images:
-    """Labelled images on the device, with the augmentation that suits them."""
-
-    images: Tensor  # uint8, (count, height, width, 3)
-    labels: Tensor
-    view: View
+    def order(self, available: int) -> list[int]:
+        """The set's labels that are used, in the order in which they are learned."""
+        labels = np.arange(available)
+        if self.class_order is not None:
+            labels = np.random.RandomState(self.class_order).permutation(available)
+        return labels[: self.classes].tolist()
 
 
 @dataclass(frozen=True)
@@ -68,15 +68,47 @@ def class_ranges(sizes: list[int]) -> list[slice]:
     return [slice(stop - size, stop) for size, stop in zip(sizes, accumulate(sizes), strict=True)]
 
 
-def make_tasks(data: ImageSet, sizes: list[int], device: torch.device) -> list[Task]:
-    """Moves the training images, which are sorted by class, to the device."""
-    view = CropFlip(data.shift, data.mirror)
-    tasks = []
-    for index, new in enumerate(class_ranges(sizes)):
-        start, stop = np.searchsorted(data.train.labels, [new.start, new.stop])
-        images, labels = (
-            torch.from_numpy(array[start:stop]).to(device)
-            for array in (data.train.images, data.train.labels)
-        )
-        tasks.append(Task(index, Images(images, labels, view), new))
-    return tasks
+def pixels_of(data: ImageSet) -> Pixels:
+    stored = tuple(data.train.images.shape[1:])
+    return Pixels(stored, data.size, data.shift, data.mirror, data.min_area)
+
+
+def class_counts(split: Split, classes: list[int]) -> list[int]:
+    return np.bincount(split.labels, minlength=max(classes) + 1)[classes].tolist()
+
+
+def select(
+    split: Split, classes: list[int], first: int, pixels: Pixels, device: torch.device
+) -> Images:
+    """The images of `classes`, in that order and renumbered from `first`.
+
+    They move to the device, unless the set is one that is streamed from disk.
+    """
+    rows = np.concatenate([np.flatnonzero(split.labels == label) for label in classes])
+    labels = first + np.repeat(np.arange(len(classes)), class_counts(split, classes))
+    images = (
+        torch.from_numpy(split.images[rows]).to(device)
+        if isinstance(split.images, np.ndarray)
+        else OnDisk(split.images, rows, device)
+    )
+    return Images(images, torch.from_numpy(labels).to(device), pixels.weak, pixels.plain)
+
+
+def make_tasks(
+    data: ImageSet, order: list[int], sizes: list[int], device: torch.device
+) -> list[Task]:
+    return [
+        Task(index, select(data.train, order[new], new.start, pixels_of(data), device), new)
+        for index, new in enumerate(class_ranges(sizes))
+    ]
+
+
+def unlabelled(data: ImageSet, pixels: Pixels, device: torch.device) -> Images:
+    """Another set's training images, resized to `pixels`. Every label is -1."""
+    source = data.train.images
+    images = torch.empty((len(source), *pixels.stored), dtype=torch.uint8, device=device)
+    for start in range(0, len(source), 256):
+        chunk = torch.from_numpy(source[start : start + 256]).permute(0, 3, 1, 2)
+        resized = interpolate(chunk, pixels.stored[:2], mode="bilinear", antialias=True)
+        images[start : start + 256] = resized.permute(0, 2, 3, 1)
+    return Images(images, torch.full((len(source),), -1, device=device), pixels.weak, pixels.plain)

@@ -1,29 +1,24 @@
 """Counts the test images that a method classifies correctly, without a trace in the method."""
 
 from collections.abc import Callable
-from itertools import accumulate
 
-import numpy as np
 import torch
 from torch import Tensor
 
-from cilrepro.sources.images import Split
+from cilrepro.data.images import Images
+from cilrepro.data.tasks import class_ranges
 
 # Pixels in one batch. A CPU is fastest while the activations fit its caches.
 _CPU_PIXELS, _GPU_PIXELS = 250 * 32 * 32, 1000 * 32 * 32
 
 
 class Scorer:
-    """The test images, sorted by class and resident on the device."""
-
-    def __init__(self, test: Split, task_sizes: list[int], device: torch.device) -> None:
-        self._classes = list(accumulate(task_sizes))
-        self._ends: list[int] = np.searchsorted(test.labels, self._classes).tolist()
-        self.totals: list[int] = np.diff(self._ends, prepend=0).tolist()
-        self._images = torch.from_numpy(test.images).to(device)
-        self._labels = torch.from_numpy(test.labels).to(device)
-        pixels = _GPU_PIXELS if device.type == "cuda" else _CPU_PIXELS
-        self._batch = max(1, pixels // test.images[0, ..., 0].size)
+    def __init__(self, test: Images, class_counts: list[int], task_sizes: list[int]) -> None:
+        """`test` is sorted by class."""
+        self._test, self._tasks = test, class_ranges(task_sizes)
+        self.totals = [sum(class_counts[classes]) for classes in self._tasks]
+        pixels = _GPU_PIXELS if test.labels.is_cuda else _CPU_PIXELS
+        self._batch = max(32, pixels // (test.images.shape[1] * test.images.shape[2]))
 
     @torch.no_grad()
     def correct(self, predict: Callable[[Tensor], Tensor], tasks: int) -> Tensor:
@@ -31,8 +26,9 @@ class Scorer:
 
         A prediction is the best of all classes of those tasks: the task is not given away.
         """
-        classes, end = self._classes[tasks - 1], self._ends[tasks - 1]
-        batches = self._images[:end].split(self._batch)
+        classes, end = self._tasks[tasks - 1].stop, sum(self.totals[:tasks])
+        starts = range(0, end, self._batch)
+        batches = (self._test.images[start : min(start + self._batch, end)] for start in starts)
         guesses = torch.cat([predict(images)[:, :classes].argmax(dim=1) for images in batches])
-        hits = guesses == self._labels[:end]
+        hits = guesses == self._test.labels[:end]
         return torch.stack([task.sum() for task in hits.split(self.totals[:tasks])])

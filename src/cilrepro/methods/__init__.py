@@ -7,7 +7,7 @@ from cilrepro.errors import UserError, unknown
 
 def built_in() -> dict[str, Path]:
     files = sorted(Path(__file__).parent.glob("[a-z]*.py"))
-    return {file.stem.replace("_", "-"): file for file in files}
+    return {file.stem.replace("_", "-").replace("derpp", "der++"): file for file in files}
 
 
 def method_file(name: str) -> Path:

@@ -1,11 +1,8 @@
 """Fine-tuning, the lower bound: cross-entropy on each task in turn, with no defence."""
 
-from functools import partial
-
 from torch import Tensor
-from torch.nn.functional import cross_entropy
 
-from cilrepro.methods.core import Batch, Draw, Fit, Loss, Method, Phase, Setup, Task
+from cilrepro.methods.core import Draw, Method, Phase, Setup, Task, supervised
 
 
 class Finetune(Method):
@@ -14,19 +11,7 @@ class Finetune(Method):
         self.network = setup.network()
 
     def plan(self, task: Task) -> list[Phase]:
-        fit = Fit(
-            "main",
-            loss=partial(self.loss, task),
-            data={"stream": Draw(task.train)},
-            optimise=[self.network],
-            train_mode=[self.network],
-            schedule=self.settings,
-        )
-        return [fit]
-
-    def loss(self, task: Task, batch: Batch) -> Loss:
-        x, y = batch["stream"].images, batch["stream"].labels
-        return Loss({"classification": cross_entropy(self.network(x).logits[:, task.seen], y)})
+        return [supervised(self.network, Draw(task.train), task.seen, self.settings)]
 
     def predict(self, images: Tensor) -> Tensor:
         return self.network(images).logits

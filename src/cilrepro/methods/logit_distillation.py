@@ -19,11 +19,11 @@ from cilrepro.methods.core import (
     Phase,
     Setup,
     Task,
-    TrailingSettings,
     Update,
     copy_state,
-    trailing_loss,
+    supervised,
 )
+from cilrepro.methods.core.trailing import TrailingSettings, trailing_loss
 
 
 class LogitDistillation(Method):
@@ -47,15 +47,20 @@ class LogitDistillation(Method):
             train_mode=[self.network, *self.settings.adapting(self.trailing)],
             schedule=self.settings,
         )
+        if task.index == 0:
+            fit = supervised(self.network, Draw(task.train), self.scope(task), self.settings)
         return [fit, Update("copy", partial(copy_state, self.network, into=self.trailing))]
+
+    def scope(self, task: Task) -> slice:
+        return slice(0, self.setup.classes) if self.settings.ce_scope == "all" else task.seen
 
     def loss(self, task: Task, batch: Batch) -> Loss:
         x, y = batch["stream"].images, batch["stream"].labels
         logits = self.network(x).logits
-        scope = logits if self.settings.ce_scope == "all" else logits[:, task.seen]
-        terms = {"classification": cross_entropy(scope, y)}
-        if task.index > 0:
-            terms["trailing"] = trailing_loss(logits, self.trailing(x).logits, task, self.settings)
+        terms = {
+            "classification": cross_entropy(logits[:, self.scope(task)], y),
+            "trailing": trailing_loss(logits, self.trailing(x).logits, task, self.settings),
+        }
         return Loss(terms)  # Eq. 9
 
     def predict(self, images: Tensor) -> Tensor:

@@ -18,11 +18,11 @@ from cilrepro.methods.core import (
     Phase,
     Setup,
     Task,
-    TrailingSettings,
     Update,
     copy_state,
-    trailing_loss,
+    supervised,
 )
+from cilrepro.methods.core.trailing import TrailingSettings, trailing_loss
 
 
 class LwFSS(Method):
@@ -46,14 +46,17 @@ class LwFSS(Method):
             train_mode=[self.network, *self.settings.adapting(self.trailing)],
             schedule=self.settings,
         )
+        if task.index == 0:
+            fit = supervised(self.network, Draw(task.train), task.new, self.settings)
         return [fit, Update("copy", partial(copy_state, self.network, into=self.trailing))]
 
     def loss(self, task: Task, batch: Batch) -> Loss:
         x, y = batch["stream"].images, batch["stream"].labels
         logits = self.network(x).logits
-        terms = {"classification": cross_entropy(logits[:, task.new], y - task.new.start)}
-        if task.index > 0:
-            terms["trailing"] = trailing_loss(logits, self.trailing(x).logits, task, self.settings)
+        terms = {
+            "classification": cross_entropy(logits[:, task.new], y - task.new.start),
+            "trailing": trailing_loss(logits, self.trailing(x).logits, task, self.settings),
+        }
         return Loss(terms)  # Eq. 10
 
     def predict(self, images: Tensor) -> Tensor:

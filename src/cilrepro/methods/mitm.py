@@ -8,7 +8,6 @@ from copy import deepcopy
 from functools import partial
 from typing import Literal
 
-from pydantic import Field
 from torch import Tensor
 from torch.nn.functional import cross_entropy, mse_loss
 
@@ -21,17 +20,15 @@ from cilrepro.methods.core import (
     Phase,
     Setup,
     Task,
-    TrailingSettings,
     Update,
     copy_state,
-    trailing_loss,
 )
+from cilrepro.methods.core.phases import identity
+from cilrepro.methods.core.trailing import LeadingSettings, trailing_loss
 
 
 class MITM(Method):
-    class Settings(TrailingSettings):
-        leading_weight: float = Field(default=1.0, ge=0, alias="lambda")
-        """The weight on the leading loss, Eq. 8."""
+    class Settings(LeadingSettings):
         shared_init: bool = True
         """Whether the leading and the middle network start from the same weights."""
         leading_at_boundary: Literal["continue", "reset", "from_middle"] = "continue"
@@ -54,6 +51,7 @@ class MITM(Method):
             optimise=[self.leading, self.middle],
             train_mode=[self.leading, self.middle, *self.settings.adapting(self.trailing)],
             schedule=self.settings,
+            shared=identity(self.loss, self.settings.leading_weight),
         )
         return [fit, Update("boundary", partial(self.boundary, task))]
 

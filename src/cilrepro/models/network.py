@@ -1,13 +1,15 @@
-"""A backbone with a linear head, from raw pixels to logits."""
+"""A backbone with a head, from raw pixels to logits."""
 
+from collections.abc import Callable
 from contextlib import nullcontext
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import torch
 from torch import Tensor, nn
 
 from cilrepro.models.backbones import Backbone
 
+T = TypeVar("T")
 # CIFAR-100's statistics serve every set: measuring a set's own would read future tasks.
 MEAN, STD = (0.5071, 0.4867, 0.4408), (0.2675, 0.2565, 0.2761)
 
@@ -23,16 +25,24 @@ class Network(nn.Module):
     scale: Tensor
     offset: Tensor
 
-    def __init__(self, backbone: Backbone, classes: int, bf16: bool) -> None:
+    def __init__(self, backbone: Backbone, head: nn.Module, bf16: bool) -> None:
         super().__init__()
         self.backbone, self.bf16 = backbone, bf16
-        self.head = nn.Linear(backbone.features, classes)
+        self.head: Any = head
         mean, std = torch.tensor(MEAN), torch.tensor(STD)
         self.register_buffer("scale", 1 / (255 * std))
         self.register_buffer("offset", -mean / std)
 
     def forward(self, images: Tensor) -> Output:
         """`images` is (count, height, width, 3), with values from 0 to 255."""
+        features = self.features(images)
+        return Output(self.head(features), features)
+
+    def features(self, images: Tensor) -> Tensor:
+        return self.through(self.backbone, images).float()
+
+    def through(self, part: Callable[[Tensor], T], images: Tensor) -> T:
+        """Normalises the images, and calls a function of the backbone in its precision."""
         x = torch.addcmul(self.offset, images, self.scale).permute(0, 3, 1, 2)  # channels-last
         # Autocast's cache of converted weights must not outlive a captured step.
         with (
@@ -40,5 +50,4 @@ class Network(nn.Module):
             if self.bf16
             else nullcontext()
         ):
-            features = self.backbone(x).float()
-        return Output(self.head(features), features)
+            return part(x)

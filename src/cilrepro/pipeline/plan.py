@@ -19,7 +19,8 @@ def plan(project: Project, seeds: list[int] | None = None) -> dict[str, list[Run
     _adopt_pulled_dumps(project)
     plans: dict[str, list[RunSpec]] = {}
     for name, experiment in project.experiments.items():
-        data = prepared.get(project.data_of(experiment))
+        inputs = [prepared.get(each) for each in project.inputs_of(experiment)]
+        data, *auxiliary = inputs
         try:
             known = setting_names(experiment.method)
             chosen = (
@@ -29,9 +30,9 @@ def plan(project: Project, seeds: list[int] | None = None) -> dict[str, list[Run
                 | experiment.settings
             )
             plans[name] = [
-                resolve(experiment.method, data, profile, chosen, seed)
+                resolve(experiment.method, data, profile, chosen, seed, *auxiliary)
                 for seed in seeds or project.seeds
-                if data
+                if data and all(inputs)
             ]
         except UserError as error:
             raise UserError(f"Experiment {name}: {error}") from None

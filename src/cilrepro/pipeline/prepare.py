@@ -8,9 +8,9 @@ from cilrepro.sources.images import Prepared
 
 def prepare(project: Project) -> dict[str, Prepared]:
     """The sets that the profile's experiments need, less those marked absent."""
-    names = sorted({project.data_of(experiment) for experiment in project.experiments.values()})
-    present = [name for name in names if project.params.sources.get(name) != "absent"]
-    return {name: project.catalogue.prepare(name) for name in present}
+    names = {name for each in project.experiments.values() for name in project.inputs_of(each)}
+    catalogue = project.catalogue
+    return {name: catalogue.prepare(name) for name in sorted(names) if not catalogue.absent(name)}
 
 
 def write_fingerprints(project: Project) -> None:

@@ -13,7 +13,8 @@ from cilrepro.runs.folder import Job, RunFolder
 from cilrepro.runs.profiles import Profile, load_profile
 from cilrepro.runs.spec import RunSpec
 from cilrepro.settings import Frozen
-from cilrepro.sources.catalogue import NAMED, Catalogue
+from cilrepro.sources.catalogue import Catalogue
+from cilrepro.sources.named import NAMED
 
 EXPERIMENTS = Path("stages/experiments.yaml")
 
@@ -76,10 +77,10 @@ class Project:
                 f"There is no {EXPERIMENTS} here. Run this in the project's top folder."
             )
         params = Params.parse(read_yaml(root / "params.yaml"), "params.yaml")
-        downloadable = [name for name in NAMED if NAMED[name].download]
+        external = [name for name in NAMED if not NAMED[name].embedded]
         for name in params.sources:
-            if name not in downloadable:
-                raise UserError(f"In params.yaml: {unknown('source', name, downloadable)}")
+            if name not in external:
+                raise UserError(f"In params.yaml: {unknown('source', name, external)}")
         declared = _Declared.parse(read_yaml(EXPERIMENTS), str(EXPERIMENTS))
         for name, experiment in declared.experiments.items():
             if experiment.benchmark not in declared.benchmarks:
@@ -118,7 +119,14 @@ class Project:
     def data_of(self, experiment: Experiment) -> str:
         return self.profile.stand_in or self.benchmarks[experiment.benchmark].data
 
+    def inputs_of(self, experiment: Experiment) -> list[str]:
+        """Its data set, then its auxiliary set if it declares one."""
+        data, auxiliary = self.data_of(experiment), experiment.settings.get("auxiliary")
+        if auxiliary is None:
+            return [data]
+        return [data, NAMED[data].auxiliary if self.profile.stand_in else str(auxiliary)]
+
     def job(self, experiment: str, spec: RunSpec) -> Job:
         """Runs are stored by key outside the stages' outputs, which DVC clears before a stage."""
-        folder = RunFolder(self.home / "data" / "runs" / spec.key)
-        return Job(experiment, spec, folder)
+        store = self.home / "data" / "runs"
+        return Job(experiment, spec, RunFolder(store / spec.key), store / "first-tasks")

@@ -36,9 +36,9 @@ def follow(events: Iterable[Event], runs: int) -> None:
                     failures.append(f"{label}: {event.error}")
                 console.print(f"[{ended}/{runs}] {label} {'failed' if event.error else 'finished'}")
             elif now is None:
-                if logged.get(label) != 0:
-                    console.print(f"{label}: waiting for the process that is doing this run")
-                logged[label] = 0
+                if label not in logged:
+                    console.print(f"{label}: waiting, since it or its first task is under way")
+                    logged[label] = 0
             else:
                 loss = "" if now.loss is None else f", loss {now.loss:.3f}"
                 state = f"task {now.task}/{now.tasks}{loss}"

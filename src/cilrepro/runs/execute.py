@@ -11,20 +11,20 @@ from cilrepro.evaluation.metrics import compute_metrics
 from cilrepro.files import write_json, write_whole
 from cilrepro.methods.core.discovery import load_method
 from cilrepro.runs.counts import Counts
-from cilrepro.runs.folder import CHECKPOINT, FORMAT, METRICS, MODEL, RunFolder
-from cilrepro.runs.spec import RunSpec
+from cilrepro.runs.folder import CHECKPOINT, FORMAT, METRICS, MODEL, Job, RunFolder
+from cilrepro.runs.spec import RunSpec, code_hash
 from cilrepro.training.checkpoint import Checkpoint, serialise
 from cilrepro.training.hardware import Hardware
 from cilrepro.training.runner import Progress, Runner
+from cilrepro.training.starts import Starts
 
 
-def execute(
-    spec: RunSpec, folder: RunFolder, images: Path, hardware: Hardware, sharing: int = 1
-) -> Iterator[Progress]:
-    """Yields after every step. Raises `filelock.Timeout` if another process has the run.
+def execute(job: Job, images: Path, hardware: Hardware, sharing: int = 1) -> Iterator[Progress]:
+    """Yields after every step. Raises `filelock.Timeout` if the run or its first task is taken.
 
     `images` is the folder of prepared sets. `sharing` runs take turns in this process.
     """
+    spec, folder = job.spec, job.folder
     folder.admit(spec)
     folder.path.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.path / ".lock", timeout=0):
@@ -33,7 +33,11 @@ def execute(
             folder.describe(spec)
             checkpoint = Checkpoint(folder.path / CHECKPOINT, sharing)
             kind, data = load_method(spec.method), spec.data.load(images)
-            runner = Runner(kind, spec.settings, spec.seed, data, hardware, checkpoint)
+            auxiliary = spec.auxiliary.load(images) if spec.auxiliary else None
+            starts = job.starts and Starts(job.starts, [spec.data.fingerprint, code_hash()])
+            runner = Runner(
+                kind, spec.settings, spec.seed, data, hardware, checkpoint, auxiliary, starts
+            )
             yield from runner.run()
             _finish(spec, folder, runner)
         (folder.path / CHECKPOINT).unlink(missing_ok=True)
@@ -50,7 +54,7 @@ def _finish(spec: RunSpec, folder: RunFolder, runner: Runner) -> None:
         spec,
         device="; then ".join(runner.at.machines),
         seconds=round(runner.at.seconds, 1),
-        min_acc_exact=spec.settings["eval_every"] == 1,
+        min_acc_exact=runner.exact_min_acc,
         versions={"python": platform.python_version(), **libraries},
     )
     write_json(folder.path / METRICS, compute_metrics(counts.accuracy, counts.curve))

@@ -38,9 +38,8 @@ class RunFolder:
 
     def describe(self, spec: RunSpec, **facts: object) -> None:
         """Writes run.json."""
-        order = spec.data.classes[: sum(spec.task_sizes)]
         record = {"format": FORMAT, "key": spec.key, **facts, **spec.model_dump(mode="json")}
-        write_json(self.path / RECORD, record | {"class_order": order})
+        write_json(self.path / RECORD, record)
 
     def admit(self, spec: RunSpec) -> None:
         """Refuses a folder that holds anything that the run would wrongly reuse or overwrite."""
@@ -72,6 +71,7 @@ class Job:
     name: str  # of the experiment
     spec: RunSpec
     folder: RunFolder
+    starts: Path | None = None  # where it may share its first task with other runs
 
     @property
     def label(self) -> str:

@@ -2,7 +2,7 @@
 
 import multiprocessing
 import traceback
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.queues import Queue
@@ -10,7 +10,7 @@ from pathlib import Path
 from queue import Empty
 from time import monotonic, sleep
 
-from filelock import Timeout
+from filelock import FileLock, Timeout
 
 from cilrepro.errors import Failed, UserError
 from cilrepro.runs.execute import execute
@@ -19,12 +19,13 @@ from cilrepro.training.hardware import Hardware
 from cilrepro.training.lanes import interleave
 from cilrepro.training.runner import Progress
 
-_REPORT_INTERVAL = 0.25  # seconds
+_INTERVAL = 0.25  # seconds between a job's reports, and between tries at a busy one
+_PROCESSES = multiprocessing.get_context("spawn")  # CUDA does not survive a fork
 
 
 @dataclass(frozen=True)
 class Event:
-    """News of a job: its progress, its end, or neither while another process has it."""
+    """News of a job: its progress, its end, or neither while it waits for another run."""
 
     label: str
     progress: Progress | None = None
@@ -32,54 +33,86 @@ class Event:
     error: str | None = None
 
 
-def work(jobs: Iterable[Job], images: Path, hardware: Hardware, width: int = 1) -> Iterator[Event]:
-    """Does the jobs in this process, `width` at a time on a GPU."""
-    attempts = (_attempt(job, images, hardware, width) for job in jobs)
-    return filter(None, interleave(attempts, hardware.device, width))
+class Board:
+    """The jobs, and which of them are taken. All workers see the same marks."""
+
+    def __init__(self, jobs: list[Job]) -> None:
+        self.jobs, self._taken = jobs, _PROCESSES.Array("b", len(jobs))
+
+    def take(self, index: int) -> bool:
+        with self._taken.get_lock():
+            free, self._taken[index] = not self._taken[index], True
+        return free
+
+    def give_back(self, index: int) -> None:
+        self._taken[index] = False
+
+    def any_free(self) -> bool:
+        return not all(self._taken)
+
+
+def work(board: Board, images: Path, hardware: Hardware, width: int = 1) -> Iterator[Event]:
+    """Does jobs in this process, `width` at a time on a GPU, until none is free."""
+    blocked: dict[int, str] = {}  # the lock that each job was last found waiting for
+    lanes = (_lane(board, blocked, images, hardware, width) for _ in range(width))
+    return filter(None, interleave(lanes, hardware.device, width))
+
+
+def _lane(
+    board: Board, blocked: dict[int, str], images: Path, hardware: Hardware, width: int
+) -> Iterator[Event | None]:
+    """Passes over a job whose run or first task is being done elsewhere, and comes back to it."""
+    while board.any_free():
+        for index, job in enumerate(board.jobs):
+            if not board.take(index):
+                continue
+            try:
+                if index in blocked:  # cheaper than loading the images to find out
+                    with FileLock(blocked[index], timeout=0):
+                        del blocked[index]
+                yield from _attempt(job, images, hardware, width)
+                break
+            except Timeout as busy:
+                board.give_back(index)
+                blocked[index] = busy.lock_file
+        else:
+            yield from (Event(board.jobs[index].label) for index in list(blocked))
+            retry = monotonic() + _INTERVAL
+            while monotonic() < retry:
+                sleep(_INTERVAL if width == 1 else 0)  # other runs may need this thread
+                yield None
 
 
 def _attempt(job: Job, images: Path, hardware: Hardware, width: int) -> Iterator[Event | None]:
     reported, error = 0.0, None
-    while True:
-        try:
-            for progress in execute(job.spec, job.folder, images, hardware, width):
-                if monotonic() - reported < _REPORT_INTERVAL:
-                    yield None
-                else:
-                    reported = monotonic()
-                    yield Event(job.label, progress)
-        except Timeout:
-            yield Event(job.label)
-            retry = monotonic() + _REPORT_INTERVAL
-            while monotonic() < retry:
-                sleep(_REPORT_INTERVAL if width == 1 else 0)  # other runs may need this thread
+    try:
+        for progress in execute(job, images, hardware, width):
+            if monotonic() - reported < _INTERVAL:
                 yield None
-            continue
-        except (Failed, UserError, OSError) as failure:
-            error = str(failure)
-        except Exception:
-            error = traceback.format_exc()
-        yield Event(job.label, ended=True, error=error)
-        return
+            else:
+                reported = monotonic()
+                yield Event(job.label, progress)
+    except Timeout:
+        raise
+    except (Failed, UserError, OSError) as failure:
+        error = str(failure)
+    except Exception:
+        error = traceback.format_exc()
+    yield Event(job.label, ended=True, error=error)
 
 
 def work_in_pool(
-    jobs: list[Job], images: Path, workers: list[Hardware], width: int
+    board: Board, images: Path, workers: list[Hardware], width: int
 ) -> Iterator[Event]:
     """Does the jobs in one long-lived process for each entry of `workers`."""
-    context = multiprocessing.get_context("spawn")  # CUDA does not survive a fork
-    waiting: Queue[Job | None] = context.Queue()
-    events: Queue[Event] = context.Queue()
-    for job in (*jobs, *[None] * len(workers)):
-        waiting.put(job)
-    waiting.cancel_join_thread()
+    events: Queue[Event] = _PROCESSES.Queue()
     processes = [
-        context.Process(target=_serve, args=(waiting, events, images, hardware, width), daemon=True)
-        for hardware in workers
+        _PROCESSES.Process(target=_serve, args=(board, events, images, each, width), daemon=True)
+        for each in workers
     ]
     for process in processes:
         process.start()
-    unfinished = {job.label for job in jobs}
+    unfinished = {job.label for job in board.jobs}
     while unfinished:
         alive = any(process.is_alive() for process in processes)
         try:
@@ -96,15 +129,11 @@ def work_in_pool(
 
 
 def _serve(
-    waiting: "Queue[Job | None]",
-    events: "Queue[Event]",
-    images: Path,
-    hardware: Hardware,
-    width: int,
+    board: Board, events: "Queue[Event]", images: Path, hardware: Hardware, width: int
 ) -> None:
     parent = multiprocessing.parent_process()
     with suppress(KeyboardInterrupt):
-        for event in work(iter(waiting.get, None), images, hardware, width):
+        for event in work(board, images, hardware, width):
             if parent and not parent.is_alive():
                 events.cancel_join_thread()
                 return

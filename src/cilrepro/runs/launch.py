@@ -7,7 +7,7 @@ import torch
 
 from cilrepro.runs.display import follow
 from cilrepro.runs.folder import Job
-from cilrepro.runs.jobs import work, work_in_pool
+from cilrepro.runs.jobs import Board, work, work_in_pool
 from cilrepro.training.hardware import Hardware, cores, find_device
 
 RUNS_PER_GPU = 4
@@ -39,6 +39,6 @@ def launch(
     workers = [Hardware(each, capture, compile) for each in devices]
     width = ceil(at_once / len(workers))
     if len(workers) == 1:
-        follow(work(missing, images, workers[0], width), len(missing))
+        follow(work(Board(missing), images, workers[0], width), len(missing))
     else:
-        follow(work_in_pool(missing, images, workers, width), len(missing))
+        follow(work_in_pool(Board(missing), images, workers, width), len(missing))

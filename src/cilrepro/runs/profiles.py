@@ -4,9 +4,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from pydantic import Field
+
 from cilrepro.errors import UserError, unknown
 from cilrepro.files import read_yaml
 from cilrepro.settings import Frozen
+
+_HIGHEST_RATE = 0.1  # `lr_factor` raises no rate past this
 
 
 class Profile(Frozen):
@@ -15,16 +19,19 @@ class Profile(Frozen):
     name: str
     seeds: list[int]
     settings: dict[str, Any]
+    methods: dict[str, dict[str, Any]] = Field(default_factory=dict)
     epoch_share: float = 1.0
     lr_factor: float = 1.0
     exact_min_acc: bool = False
     stand_in: str | None = None
 
-    def scale(self, recipe: dict[str, Any]) -> dict[str, Any]:
+    def scale(self, method: str, recipe: dict[str, Any]) -> dict[str, Any]:
         """A method's published settings, at this profile's scale."""
-        epochs = max(1, round(recipe["epochs"] * self.epoch_share))
-        lr = float(f"{recipe['lr'] * self.lr_factor:.12g}")  # 0.1 × 3 is 0.3, as a user types it
-        return recipe | {"epochs": epochs, "lr": lr} | self.settings
+        scaled: dict[str, Any] = {"epochs": max(1, round(recipe["epochs"] * self.epoch_share))}
+        for key in {"lr", "first_lr"} & recipe.keys():
+            raised = round(recipe[key] * self.lr_factor, 12)  # 0.1 × 3 is 0.3, as a user types it
+            scaled[key] = min(raised, max(recipe[key], _HIGHEST_RATE))
+        return recipe | scaled | self.settings | self.methods.get(method, {})
 
 
 @cache

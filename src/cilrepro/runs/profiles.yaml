@@ -1,6 +1,7 @@
 # How far each profile scales the papers down. Every method starts from its published recipe.
-#   epoch_share, lr_factor  multiply the recipe's epochs and learning rate
+#   epoch_share, lr_factor  multiply the recipe's epochs and learning rates, the latter up to 0.1
 #   settings                apply to every run
+#   methods                 apply to one method's runs
 #   exact_min_acc           evaluate after every step wherever a table reports min-ACC
 #   stand_in                replaces the data of every benchmark
 
@@ -10,6 +11,15 @@ quick:
   epoch_share: 0.08
   lr_factor: 3
   settings: {backbone: convnet, precision: fp32, threads: 1, eval_every: 32, eval_dense: 4}
+  methods:  # the stand-in has an eighth of CIFAR's images, so large batches leave too few steps
+    dmc: {student_batch_size: 32, epochs: 4}
+    lwf-ldc: {batch_size: 32, epochs: 4, projector_steps: 100, projector_lr: 0.01}
+    x-der: {epochs: 2}
+    il-baseline: &herding {batch_size: 32, epochs: 2, buffer_per_class: 4}
+    bsce: *herding
+    ucir: *herding
+    podnet: *herding
+    co2l: {batch_size: 64}
 
 laptop:
   seeds: [0]

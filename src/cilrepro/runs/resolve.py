@@ -5,11 +5,13 @@ from typing import Any
 from cilrepro.data.tasks import Sequencing
 from cilrepro.errors import UserError, unknown
 from cilrepro.evaluation.probes import Probes
+from cilrepro.methods.core import Request
 from cilrepro.methods.core.discovery import load_method
 from cilrepro.runs.profiles import Profile
 from cilrepro.runs.spec import RunSpec, code_hash
 from cilrepro.settings import Frozen
 from cilrepro.sources.images import Prepared
+from cilrepro.sources.named import NAMED
 from cilrepro.training.hardware import Numerics
 
 COMMON: tuple[type[Frozen], ...] = (Sequencing, Probes, Numerics)
@@ -23,36 +25,70 @@ def setting_names(method: str) -> list[str]:
     return [name for group in _groups(method) for name in group.names()]
 
 
-def resolve_settings(method: str, profile: Profile, chosen: dict[str, Any]) -> dict[str, Any]:
+def _recipe(method: str, chosen: dict[str, Any], size: int) -> dict[str, Any]:
+    """The method's published settings, for images of this size."""
+    group = load_method(method).Settings
+    return group(**group.recipe(Request(size, chosen))).model_dump(mode="json")
+
+
+def resolve_settings(
+    method: str, profile: Profile, chosen: dict[str, Any], size: int = 32
+) -> dict[str, Any]:
     """The user's choices win over the profile, and the profile over the method's recipe."""
     known = setting_names(method)
     for key in chosen:
         if key not in known:
             raise UserError(unknown(f"setting of {method}", key, known))
-    values = profile.scale(load_method(method).Settings().model_dump()) | chosen
+    values = profile.scale(method, _recipe(method, chosen, size))
+    alternatives = load_method(method).Settings.alternatives
+    if any(chosen.get(key) is not None for key in alternatives):
+        values |= dict.fromkeys(alternatives)
     settings: dict[str, Any] = {}
     for group in _groups(method):
-        settings |= group.pick(values, f"the settings of {method}").model_dump(mode="json")
+        picked = group.pick(values | chosen, f"the settings of {method}")
+        settings |= picked.model_dump(mode="json")
     return settings
 
 
+def auxiliary_of(settings: dict[str, Any], data: Prepared) -> str | None:
+    """The name or path of the unlabelled images that a run asks for."""
+    if "auxiliary" not in settings:
+        return None
+    return settings["auxiliary"] or (NAMED[data.name].auxiliary if data.name in NAMED else None)
+
+
 def resolve(
-    method: str, data: Prepared, profile: Profile, chosen: dict[str, Any], seed: int
+    method: str,
+    data: Prepared,
+    profile: Profile,
+    chosen: dict[str, Any],
+    seed: int,
+    auxiliary: Prepared | None = None,
 ) -> RunSpec:
-    kind, settings = load_method(method), resolve_settings(method, profile, chosen)
-    sizes = Sequencing.pick(settings).sizes(len(data.classes))
-    if kind.separated_softmax and min(sizes) < 2:
+    settings = resolve_settings(method, profile, chosen, data.size)
+    sequencing, recipe = Sequencing.pick(settings), _recipe(method, chosen, data.size)
+    sizes = sequencing.sizes(len(data.classes))
+    separated = load_method(method).separated_softmax or settings.get("variant") == "facil"
+    if separated and min(sizes) < 2:
         raise UserError(
             f"{method} takes a softmax over each task's own classes, so it learns nothing from a "
             f"task of one class. Cut the {sum(sizes)} classes into fewer tasks."
         )
-    recipe = kind.Settings().model_dump(mode="json")
+    if "auxiliary" in settings:
+        if auxiliary is None or auxiliary.fingerprint == data.fingerprint:
+            raise UserError(
+                f"{method} needs unlabelled images that are not the benchmark's own, which would "
+                "be replay. Set auxiliary to the name or path of another set."
+            )
+        settings["auxiliary"] = recipe["auxiliary"] = auxiliary.name  # a record holds no path
     return RunSpec(
         method=method,
         seed=seed,
         settings=settings,
         departures=[key for key in recipe if settings[key] != recipe[key]],
         task_sizes=sizes,
+        class_order=[data.classes[label] for label in sequencing.order(len(data.classes))],
         data=data,
+        auxiliary=auxiliary,
         code=code_hash(method),
     )

@@ -19,9 +19,10 @@ _SHARED_CODE = (
 )
 
 
-def code_hash(method: str) -> str:
+def code_hash(method: str | None = None) -> str:
+    """The hash of the code that all methods share, and of this method's file."""
     shared = [file for pattern in _SHARED_CODE for file in sorted(PACKAGE.glob(pattern))]
-    return digest_code([*shared, method_file(method)])
+    return digest_code(shared + ([method_file(method)] if method else []))
 
 
 class RunSpec(Frozen):
@@ -30,13 +31,19 @@ class RunSpec(Frozen):
     settings: dict[str, Any]  # every one, resolved
     departures: list[str]  # the settings that differ from the method's published recipe
     task_sizes: list[int]
+    class_order: list[str]  # the names of the classes used
     data: Prepared
+    auxiliary: Prepared | None = None  # unlabelled images, for a method that takes them
     code: str
 
     @property
     def key(self) -> str:
         """Equal keys give equal results. The code's hash stands for the method."""
-        return digest([self.seed, self.settings, self.data.fingerprint, self.code])
+        return digest([self.seed, self.settings, self._images, self.code])
+
+    @property
+    def _images(self) -> str:
+        return " and ".join(each.fingerprint for each in (self.data, self.auxiliary) if each)
 
     def describe(self) -> str:
         """The data, network and schedule, which belong beside every number."""
@@ -51,7 +58,7 @@ class RunSpec(Frozen):
         """What sets `other` apart from this run, for a message."""
 
         def facts(spec: RunSpec) -> dict[str, Any]:
-            identity = {"seed": spec.seed, "data": spec.data.fingerprint, "code": spec.code}
+            identity = {"seed": spec.seed, "data": spec._images, "code": spec.code}
             return {"method": spec.method} | spec.settings | identity
 
         mine, theirs = facts(self), facts(other)

@@ -16,6 +16,7 @@ class Named:
     needs: str = ""  # what a user must provide where the set is absent
     download: Download | None = None
     embedded: bool = False  # it ships with the package, and takes no source
+    auxiliary: str = ""  # the set that lends it unlabelled images, unless a user names one
 
 
 def _download_or_copy(name: str) -> str:
@@ -24,7 +25,9 @@ def _download_or_copy(name: str) -> str:
 
 _TORONTO = "https://www.cs.toronto.edu/~kriz"
 NAMED = {
-    "digits": Named("Two-digit numbers", 100, 6_400, 2_000, embedded=True),
+    "digits": Named(
+        "Two-digit numbers", 100, 6_400, 2_000, embedded=True, auxiliary="digits-auxiliary"
+    ),
     "digits-auxiliary": Named("Mirrored digit pairs", 1, 1_600, 100, embedded=True),
     "cifar100": Named(
         "CIFAR-100",
@@ -36,6 +39,7 @@ NAMED = {
             f"{_TORONTO}/cifar-100-python.tar.gz",
             "85cd44d02ba6437773c5bbd22e183051d648de2e7d6b014e1ef29b855ba677a7",
         ),
+        auxiliary="tinyimagenet",
     ),
     "cifar10": Named(
         "CIFAR-10",
@@ -47,6 +51,7 @@ NAMED = {
             f"{_TORONTO}/cifar-10-python.tar.gz",
             "6d958be074577803d12ecdefd02955f39262c83c16fe9348329d7fe0b5c001ce",
         ),
+        auxiliary="tinyimagenet",
     ),
     "tinyimagenet": Named(
         "Tiny ImageNet",
@@ -58,6 +63,7 @@ NAMED = {
             "https://cs231n.stanford.edu/tiny-imagenet-200.zip",
             "6198c8ae015e2b3e007c7841da39ec069199b9aa3bfa943a462022fe5e43c821",
         ),
+        auxiliary="cifar100",
     ),
     "imagenet100": Named(
         "ImageNet100",

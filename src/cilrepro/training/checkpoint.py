@@ -23,7 +23,7 @@ class Position:
     task: int = 0
     phase: int = 0  # in the task
     phase_step: int = 0
-    task_step: int = 0
+    task_step: int = 0  # counts monitored steps only
     step: int = 0
     seconds: float = 0.0
     machines: list[str] = field(default_factory=list)  # more than one: the bits are a mixture

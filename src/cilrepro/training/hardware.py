@@ -6,13 +6,17 @@ import platform
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
-from typing import Literal
+from typing import Literal, TypeVar
 
 import torch
 from pydantic import PositiveInt
+from torch import nn
 
 from cilrepro.errors import UserError
+from cilrepro.models.backbones import Backbone
 from cilrepro.settings import Frozen
+
+M = TypeVar("M", bound=nn.Module)
 
 
 class Numerics(Frozen):
@@ -54,6 +58,15 @@ class Hardware:
         facts = [self.name, "bf16" if self.bf16(numerics) else "fp32"]
         facts += [] if self.cuda else [f"threads={numerics.threads or cores()}"]
         return ", ".join(facts + ["compiled"] * self.compile)
+
+    def place(self, model: M) -> M:
+        """Moves a model here, with its convolutions in channels-last order."""
+        for module in model.to(self.device).modules():
+            if isinstance(module, nn.Conv2d):
+                module.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+            elif self.compile and isinstance(module, Backbone):
+                module.compile(dynamic=False)
+        return model
 
     def tune(self, numerics: Numerics) -> None:
         """Sets the options that hold for the whole process."""

@@ -10,14 +10,22 @@ import torch
 from torch import Tensor
 
 from cilrepro.data.streams import stream
-from cilrepro.data.tasks import Sequencing, Task, make_tasks
+from cilrepro.data.tasks import (
+    Sequencing,
+    Task,
+    class_counts,
+    make_tasks,
+    pixels_of,
+    select,
+    unlabelled,
+)
 from cilrepro.evaluation.probes import Probes
 from cilrepro.evaluation.scoring import Scorer
 from cilrepro.methods.core import Fit, Method, Setup
-from cilrepro.models.backbones import Backbone
 from cilrepro.sources.images import ImageSet
 from cilrepro.training.checkpoint import Checkpoint, Position
 from cilrepro.training.hardware import Hardware, Numerics
+from cilrepro.training.starts import Start, Starts
 from cilrepro.training.stepper import Stepper, set_modes
 from cilrepro.training.tally import Tally
 
@@ -44,33 +52,47 @@ class Runner:
         data: ImageSet,
         hardware: Hardware,
         checkpoint: Checkpoint,
+        auxiliary: ImageSet | None = None,
+        starts: Starts | None = None,
     ) -> None:
         self._seed, self._hardware, self._checkpoint = seed, hardware, checkpoint
         self._probes, numerics = Probes.pick(settings), Numerics.pick(settings)
         hardware.tune(numerics)
         torch.manual_seed(stream(seed, "global").initial_seed())  # for layers such as dropout
 
-        sizes = Sequencing.pick(settings).sizes(len(data.classes))
+        sequencing, pixels, device = Sequencing.pick(settings), pixels_of(data), hardware.device
+        order, sizes = sequencing.order(len(data.classes)), sequencing.sizes(len(data.classes))
         own = kind.Settings.pick(settings)
         setup = Setup(
-            sizes if kind.incremental else [sum(sizes)], own.backbone, seed, hardware.bf16(numerics)
+            task_sizes=sizes if kind.incremental else [sum(sizes)],
+            backbone=own.backbone,
+            seed=seed,
+            bf16=hardware.bf16(numerics),
+            pixels=pixels,
+            class_counts=class_counts(data.train, order),
+            auxiliary=unlabelled(auxiliary, pixels, device) if auxiliary else None,
         )
-        self.method = kind(own, setup)
-        self.method.to(hardware.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-        for module in self.method.modules():
-            if hardware.compile and isinstance(module, Backbone):
-                module.compile(dynamic=False)
-
-        self.tasks = make_tasks(data, setup.task_sizes, hardware.device)
-        self._scorer = Scorer(data.test, sizes, hardware.device)
+        self.method = hardware.place(kind(own, setup))
+        self.tasks = make_tasks(data, order, setup.task_sizes, device)
+        test = select(data.test, order, 0, pixels, device)
+        self._scorer = Scorer(test, class_counts(data.test, order), sizes)
         self.curve, self.accuracy = Tally(self._scorer.totals), Tally(self._scorer.totals)
-        phases = [phase for task in self.tasks for phase in self.method.plan(task)]
-        self._steps = sum(phase.steps for phase in phases if isinstance(phase, Fit))
+
+        plans = [self.method.plan(task) for task in self.tasks]
+        fits = [[phase for phase in plan if isinstance(phase, Fit)] for plan in plans]
+        self._steps = sum(fit.steps for task in fits for fit in task)
+        watched = all(any(fit.monitor for fit in task) for task in fits[1:] if task)
+        self.exact_min_acc = watched and self._probes.eval_every == 1
+        machine, first = hardware.describe(numerics), plans[0][0]
+        self._start = None
+        if starts and isinstance(first, Fit) and first.shared:
+            facts = [seed, order[self.tasks[0].new], machine]
+            self._start = Start(starts, first, facts, self._probes.eval_every)
         self._loss: float | None = None
         self.at = Position()
         self._optimiser_state: dict[str, Tensor] = {}
         self._restore()
-        if (machine := hardware.describe(numerics)) not in self.at.machines:
+        if machine not in self.at.machines:
             self.at.machines.append(machine)
         self._started = monotonic() - self.at.seconds
 
@@ -79,11 +101,10 @@ class Runner:
         at = self.at
         for task in self.tasks[at.task :]:
             for phase in self.method.plan(task)[at.phase :]:
-                if isinstance(phase, Fit):
-                    key = (self._seed, task.index, phase.name)
-                    stepper = Stepper(self.method, phase, key, self._hardware, at.phase_step)
-                    with closing(stepper):
-                        yield from self._fit(task, phase, stepper)
+                if isinstance(phase, Fit) and self._start and at.task == at.phase == 0:
+                    yield from self._shared_fit(task, phase, self._start)
+                elif isinstance(phase, Fit):
+                    yield from self._fit(task, phase)
                 else:
                     set_modes(self.method, optimise=[self.method], train=[])
                     with torch.no_grad():
@@ -99,14 +120,31 @@ class Runner:
             at.task, at.phase, at.task_step = at.task + 1, 0, 0
             self._save()
 
-    def _fit(self, task: Task, fit: Fit, stepper: Stepper) -> Iterator[Progress]:
+    def _shared_fit(self, task: Task, fit: Fit, start: Start) -> Iterator[Progress]:
+        with start.claimed():
+            if (curve := start.load()) is None:
+                yield from self._fit(task, fit)
+                if len(self.at.machines) == 1:
+                    start.save(self.curve.rows())
+            else:
+                self.curve.restore(curve)
+                self.at.step, self.at.task_step = fit.steps, fit.steps * fit.monitor
+                self._optimiser_state = {}
+
+    def _fit(self, task: Task, fit: Fit) -> Iterator[Progress]:
+        key = (self._seed, task.index, fit.name)
+        with closing(Stepper(self.method, fit, key, self._hardware, self.at.phase_step)) as stepper:
+            yield from self._take_steps(task, fit, stepper)
+
+    def _take_steps(self, task: Task, fit: Fit, stepper: Stepper) -> Iterator[Progress]:
         at = self.at
         stepper.restore(self._optimiser_state)
         self._optimiser_state = {}
         steps, checked = fit.steps, monotonic()
         while at.phase_step < steps:
             stepper.step()
-            at.phase_step, at.task_step, at.step = stepper.done, at.task_step + 1, at.step + 1
+            at.phase_step, at.step = stepper.done, at.step + 1
+            at.task_step += fit.monitor
             if fit.monitor and self._probes.due(at.task_step, after_boundary=task.index > 0):
                 self.curve.add(at.step, self._score(task))
                 set_modes(self.method, fit.optimise, fit.train_mode)

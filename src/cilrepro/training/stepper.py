@@ -5,10 +5,11 @@ from contextlib import nullcontext
 
 import torch
 from torch import Tensor, nn
+from torch.optim import SGD, Adam, Optimizer
 
 from cilrepro.data.batches import Batches
 from cilrepro.errors import Failed
-from cilrepro.methods.core import Fit, Loss, Method
+from cilrepro.methods.core import Fit, Loss, Method, Schedule
 from cilrepro.training.capture import Graphs
 from cilrepro.training.hardware import Hardware
 
@@ -27,6 +28,13 @@ def _flat(tensor: Tensor) -> Tensor:
     return tensor.detach().as_strided((tensor.numel(),), (1,))
 
 
+def _optimiser(vectors: list[Tensor], schedule: Schedule, hardware: Hardware) -> Optimizer:
+    decay = schedule.weight_decay
+    if schedule.optimiser == "adam":
+        return Adam(vectors, weight_decay=decay, fused=True, capturable=hardware.cuda)
+    return SGD(vectors, momentum=schedule.momentum, weight_decay=decay, fused=True)
+
+
 class Stepper:
     def __init__(
         self,
@@ -39,24 +47,20 @@ class Stepper:
         """`key` names the phase's random streams. `start` is the number of steps already done."""
         set_modes(method, fit.optimise, fit.train_mode)
         self._fit, self._hardware = fit, hardware
-        self._batches = Batches(fit.data, fit.schedule.batch_size, key)
+        self._batches = Batches(fit.data, fit.schedule.batch_size, key, fit.noise)
         self._parameters = [p for p in method.parameters() if p.requires_grad]
         self._graphs = Graphs() if hardware.cuda and hardware.capture else None
         self.done = self._checked = start
         self._epoch: int | None = None
+        self._last_rate = 0.0
+        self._frozen = [(view, view.clone()) for view in fit.frozen]
         # A captured step would freeze Python numbers, so these are tensors.
         self._rate = torch.zeros((), device=hardware.device)
         self._step_index = torch.full((1,), start, device=hardware.device)
         self._history: dict[str, Tensor] = {}
         # Given channels-last weights, the CPU's fused kernel copies them there and back.
         self._vectors = [_flat(parameter) for parameter in self._parameters]
-        self._optimiser = torch.optim.SGD(
-            self._vectors,
-            lr=fit.schedule.lr,
-            momentum=fit.schedule.momentum,
-            weight_decay=fit.schedule.weight_decay,
-            fused=True,
-        )
+        self._optimiser = _optimiser(self._vectors, fit.schedule, hardware)
         self._optimiser.param_groups[0]["lr"] = self._rate
 
     def step(self) -> None:
@@ -65,7 +69,10 @@ class Stepper:
         if epoch != self._epoch:
             self._epoch = epoch
             self._batches.seek(epoch, step, progress=epoch / self._fit.schedule.epochs)
-            self._rate.fill_(self._fit.schedule.rate(epoch))
+        if (rate := self._fit.schedule.rate(epoch + step / len(sizes))) != self._last_rate:
+            self._rate.fill_(rate)
+            self._last_rate = rate
+        self._batches.fetch()
         # An epoch's one short batch is not worth a compilation of its own.
         uncompiled = self._hardware.compile and sizes[step] != sizes[0]
         with torch.compiler.set_stance("force_eager") if uncompiled else nullcontext():
@@ -81,9 +88,13 @@ class Stepper:
         for vector, parameter in zip(self._vectors, self._parameters, strict=True):
             if parameter.grad is not None:
                 vector.grad, parameter.grad = _flat(parameter.grad), None
+        if self._fit.clip:
+            nn.utils.clip_grad_value_(self._vectors, self._fit.clip)
         self._optimiser.step()
         self._optimiser.zero_grad()
         with torch.no_grad():
+            for view, value in self._frozen:  # a zero gradient would not stop the weight decay
+                view.copy_(value)
             if loss.then:
                 loss.then()
             for name, term in loss.terms.items():

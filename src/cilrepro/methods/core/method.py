@@ -1,33 +1,64 @@
 """What every method is: state, a plan for each task, and a prediction."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import ClassVar
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
 
+import torch
 from pydantic import field_validator
 from torch import Tensor, nn
 
-from cilrepro.data.streams import seeded
+from cilrepro.data.images import Images, Pixels
+from cilrepro.data.streams import seeded, stream
 from cilrepro.data.tasks import Task
 from cilrepro.errors import unknown
 from cilrepro.methods.core.phases import Phase, Schedule
-from cilrepro.models.backbones import BACKBONES
+from cilrepro.models.backbones import BACKBONES, Backbone
 from cilrepro.models.network import Network
+
+Recipe = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Setup:
-    """What a method may know before it sees an image."""
+    """What a method may know before it sees a task."""
 
     task_sizes: list[int]
     backbone: str
     seed: int
     bf16: bool = False
+    pixels: Pixels = field(default_factory=Pixels)
+    class_counts: Sequence[int] = ()  # training images of each class
+    auxiliary: Images | None = None  # for a method with the setting `auxiliary`
 
-    def network(self, name: str = "network") -> Network:
+    @property
+    def classes(self) -> int:
+        return sum(self.task_sizes)
+
+    def network(
+        self,
+        name: str = "network",
+        head: Callable[[int, int], nn.Module] = nn.Linear,
+        adapt: Callable[[Backbone], Backbone] | None = None,
+    ) -> Network:
         """A new network, whose weights depend on the run's seed and on `name` alone."""
         with seeded(self.seed, "weights", name):
-            return Network(BACKBONES[self.backbone](), sum(self.task_sizes), self.bf16)
+            backbone = BACKBONES[self.backbone]()
+            classifier = head(backbone.features, self.classes)
+            return Network(adapt(backbone) if adapt else backbone, classifier, self.bf16)
+
+    def stream(self, *name: int | str) -> torch.Generator:
+        """Randomness for an `Update`."""
+        return stream(self.seed, "update", *name)
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a published recipe may depend on."""
+
+    size: int = 32  # of the images: 32 for CIFAR, 64 for Tiny ImageNet, 224 for ImageNet
+    chosen: Mapping[str, Any] = field(default_factory=dict)  # the user's settings
 
 
 class Method(nn.Module, ABC):
@@ -36,6 +67,13 @@ class Method(nn.Module, ABC):
     class Settings(Schedule):
         backbone: str = "resnet18"
         """The feature extractor."""
+
+        alternatives: ClassVar[tuple[str, ...]] = ()  # choosing one clears the others' defaults
+
+        @classmethod
+        def recipe(cls, request: Request) -> Recipe:
+            """The published values, where they differ from the fields' defaults."""
+            return {}
 
         @field_validator("backbone")
         @classmethod

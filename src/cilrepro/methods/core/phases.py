@@ -1,38 +1,55 @@
 """The two kinds of phase in which a method describes its work on a task."""
 
+import inspect
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Annotated
+from dataclasses import dataclass, field
+from math import cos, pi
+from pathlib import Path
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
 from cilrepro.data.batches import Batch, Draw, epoch_sizes
+from cilrepro.files import digest, digest_code
 from cilrepro.settings import Frozen
 
 
 class Schedule(Frozen):
-    """SGD with a stepped rate. The defaults are those of MITM's section 4.1."""
+    """An optimiser and its rate. The defaults are those of MITM's section 4.1."""
 
     epochs: PositiveInt = 100
-    """Epochs of a task's main phase."""
+    """Epochs of a task's main phase. Other phases scale with it."""
     batch_size: int = Field(default=32, ge=2)
     """Images in a step."""
+    optimiser: Literal["sgd", "adam"] = "sgd"
+    """Built anew for each phase."""
     lr: PositiveFloat = 0.01
     """Learning rate at the start of each task."""
     milestones: tuple[Annotated[float, Field(gt=0, lt=1)], ...] = (0.5, 0.85)
     """Shares of the epochs after which the rate falls."""
     lr_decay: PositiveFloat = 0.1
     """Factor on the rate at each milestone."""
+    cosine: bool = False
+    """Whether the rate also falls to 0 along half a cosine, epoch by epoch."""
     momentum: float = Field(default=0.9, ge=0, lt=1)
-    """SGD's momentum, cleared at the start of each phase."""
+    """SGD's momentum."""
     weight_decay: NonNegativeFloat = 0.0
     """L2 penalty on every optimised parameter."""
 
-    def rate(self, epoch: int) -> float:
-        """The learning rate of an epoch, counted from 0."""
-        passed = sum(epoch >= max(1, round(share * self.epochs)) for share in self.milestones)
-        return self.lr * self.lr_decay**passed
+    def rate(self, epoch: float) -> float:
+        """The learning rate after so many epochs. It is asked for at every step."""
+        passed = sum(epoch >= self.share(milestone) for milestone in self.milestones)
+        wave = (1 + cos(pi * int(epoch) / self.epochs)) / 2 if self.cosine else 1
+        return self.lr * self.lr_decay**passed * wave
+
+    def share(self, factor: float) -> int:
+        """A multiple of the epochs, rounded, and at least one."""
+        return max(1, round(factor * self.epochs))
+
+    def but(self, **changes: Any) -> "Schedule":
+        """The schedule of another phase."""
+        return Schedule(**self.model_dump(include=set(Schedule.model_fields)) | changes)
 
 
 @dataclass(frozen=True)
@@ -54,6 +71,10 @@ class Fit:
     train_mode: Sequence[nn.Module]  # all else is in eval mode
     schedule: Schedule
     monitor: bool = True  # whether per-iteration evaluation applies
+    noise: Mapping[str, int] = field(default_factory=dict)  # random numbers a step needs, by name
+    frozen: Sequence[Tensor] = ()  # views into optimised parameters that must not move
+    clip: float | None = None  # the largest size of a gradient's element
+    shared: str | None = None  # see `identity`
 
     @property
     def steps(self) -> int:
@@ -69,6 +90,15 @@ class Update:
 
 
 Phase = Fit | Update
+
+
+def identity(loss: Callable[..., object], *values: object) -> str:
+    """Lets runs share their very first `Fit`: the loss's code, and every value that it reads.
+
+    The runner adds the data, the schedule and the starting weights. A shared fit may change only
+    the modules that it lists, and must predict alike in all methods that monitor it.
+    """
+    return digest([digest_code([Path(inspect.getfile(loss))]), loss.__qualname__, values])
 
 
 def copy_state(source: nn.Module, into: nn.Module) -> None:

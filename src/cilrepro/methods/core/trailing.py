@@ -2,11 +2,12 @@
 
 from typing import Literal
 
+from pydantic import Field
 from torch import Tensor, nn
 from torch.nn.functional import mse_loss
 
 from cilrepro.data.tasks import Task
-from cilrepro.methods.core.method import Method
+from cilrepro.methods.core.method import Method, Recipe, Request
 
 
 class TrailingSettings(Method.Settings):
@@ -15,9 +16,18 @@ class TrailingSettings(Method.Settings):
     trailing_bn: Literal["train", "eval"] = "train"
     """Whether the frozen trailing network adapts its batch-norm statistics, as in the paper."""
 
+    @classmethod
+    def recipe(cls, request: Request) -> Recipe:
+        return {"lr": 0.005} if request.chosen.get("tasks") == 20 else {}
+
     def adapting(self, trailing: nn.Module) -> list[nn.Module]:
         """The trailing network, if it belongs in a phase's `train_mode`."""
         return [trailing] if self.trailing_bn == "train" else []
+
+
+class LeadingSettings(TrailingSettings):
+    leading_weight: float = Field(default=1.0, ge=0, alias="lambda")
+    """The weight on the leading loss, Eq. 8."""
 
 
 def trailing_loss(logits: Tensor, target: Tensor, task: Task, settings: TrailingSettings) -> Tensor:

@@ -1,0 +1,98 @@
+"""Labelled images as a method meets them: on the device, or streamed from disk."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from cilrepro.data.augment import CentreCrop, CropFlip, ResizedCrop, Unchanged, View
+from cilrepro.data.colour import strong_view
+from cilrepro.sources.mapped import MappedImages
+
+
+@dataclass(frozen=True)
+class Pixels:
+    """The shape of a set's images, and the views that suit them."""
+
+    stored: tuple[int, ...] = (32, 32, 3)  # a training image; larger than `size` for ImageNet
+    size: int = 32  # the side of a network's input
+    shift: int = 4
+    mirror: bool = True
+    min_area: float = 0.0  # no resized crop keeps less, whatever a recipe asks for
+
+    @property
+    def plain(self) -> View:
+        """No augmentation."""
+        return Unchanged() if self.stored[0] == self.size else CentreCrop(self.size)
+
+    @property
+    def weak(self) -> View:
+        """The set's customary crop and flip."""
+        if self.stored[0] == self.size:
+            return CropFlip(self.shift, self.mirror)
+        return self.resized(0.08)
+
+    @property
+    def strong(self) -> View:
+        """SimSiam's view. Small images are not blurred."""
+        return strong_view(self.size, max(0.2, self.min_area), self.mirror, blur=self.size > 64)
+
+    def resized(self, min_area: float, pad: int = 0) -> View:
+        return ResizedCrop(self.size, max(min_area, self.min_area), self.mirror, pad)
+
+
+@dataclass(frozen=True)
+class OnDisk:
+    """Some rows of a memory-mapped file. Indexing reads them and moves them to the device."""
+
+    file: MappedImages
+    rows: np.ndarray
+    device: torch.device
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return (len(self.rows), *self.file.shape[1:])
+
+    def on_host(self, index: Tensor | slice) -> Tensor:
+        index = index.cpu().numpy() if isinstance(index, Tensor) else index  # type: ignore[assignment]
+        return torch.from_numpy(self.file[self.rows[index]])
+
+    def __getitem__(self, index: Tensor | slice) -> Tensor:
+        return self.on_host(index).to(self.device)
+
+
+@dataclass(frozen=True)
+class Images:
+    """A handle, read only when a batch is drawn. So an earlier phase may still fill it."""
+
+    images: Tensor | OnDisk  # uint8, (count, height, width, 3)
+    labels: Tensor
+    view: View  # the augmentation that suits them
+    plain: View = Unchanged()  # noqa: RUF009 (immutable)
+    rest: "Images | None" = None  # further rows, which follow these
+
+    def __len__(self) -> int:
+        return len(self.labels) + len(self.rest or ())
+
+    def __add__(self, other: "Images") -> "Images":
+        """The union, without a copy."""
+        return replace(self, rest=self.rest + other if self.rest else other)
+
+    def read(self, rows: Tensor, fetched: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        """Unaugmented images and labels. `fetched` has the images that were read ahead."""
+        count = len(self.labels)
+        own = rows.clamp(max=count - 1) if self.rest else rows
+        labels = self.labels.index_select(0, own)
+        if isinstance(self.images, Tensor):
+            images = self.images.index_select(0, own)
+        else:
+            images = self.images[own] if fetched is None else fetched
+        if not self.rest:
+            return images, labels
+        later_images, later_labels = self.rest.read((rows - count).clamp(min=0))
+        later = rows >= count
+        return (
+            torch.where(later[:, None, None, None], later_images, images),
+            torch.where(later, later_labels, labels),
+        )

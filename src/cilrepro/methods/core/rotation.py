@@ -1,0 +1,68 @@
+"""The network, views and first task of the EFC paper, from which MITM quotes four baselines."""
+
+from functools import partial
+from typing import Literal
+
+import torch
+from torch import nn
+from torch.nn.functional import cross_entropy
+
+from cilrepro.data.augment import CropFlip
+from cilrepro.data.batches import Batch, Draw
+from cilrepro.data.streams import seeded
+from cilrepro.data.tasks import Task
+from cilrepro.methods.core.method import Method, Recipe, Request, Setup
+from cilrepro.methods.core.phases import Fit, Loss, Schedule, identity
+from cilrepro.models.backbones import kaiming
+from cilrepro.models.network import Network
+
+EFC_RECIPE: Recipe = {
+    "optimiser": "adam",
+    "lr": 1e-3,
+    "milestones": (0.45, 0.9),
+    "weight_decay": 2e-4,
+    "batch_size": 64,
+}
+
+
+class VariantSettings(Method.Settings):
+    variant: Literal["mammoth", "facil"] = "mammoth"
+    """mammoth: as in Table 1. facil: as in Tables 2 and 3, with EFC's recipe and first task."""
+
+    @classmethod
+    def recipe(cls, request: Request) -> Recipe:
+        return EFC_RECIPE if request.chosen.get("variant") == "facil" else {}
+
+
+def efc_network(setup: Setup) -> Network:
+    return setup.network(head=partial(nn.Linear, bias=False), adapt=kaiming)
+
+
+def efc_draw(setup: Setup, task: Task, size: int | None = None) -> Draw:
+    """CIFAR gets a resized crop, and Tiny ImageNet a wider shift."""
+    pixels = setup.pixels
+    if pixels.size <= 32:
+        return Draw(task.train, size, pixels.resized(0.08, pad=pixels.shift))
+    if pixels.size <= 64:
+        return Draw(task.train, size, CropFlip(2 * pixels.shift, pixels.mirror))
+    return Draw(task.train, size)
+
+
+class SelfRotation(nn.Linear):
+    """A head for the first task alone, where each turn of each class is a class of its own."""
+
+    def __init__(self, setup: Setup, network: Network) -> None:
+        with seeded(setup.seed, "weights", "rotation"):
+            super().__init__(network.backbone.features, 3 * setup.task_sizes[0])
+
+    def fit(self, network: Network, draw: Draw, schedule: Schedule, monitor: bool = True) -> Fit:
+        loss, shared = partial(self.loss, network), identity(self.loss)
+        data = {"stream": draw}
+        return Fit("main", loss, data, [network, self], [network], schedule, monitor, shared=shared)
+
+    def loss(self, network: Network, batch: Batch) -> Loss:
+        x, y, classes = batch["stream"].images, batch["stream"].labels, self.out_features // 3
+        logits, features = network(torch.cat([x.rot90(turns, (1, 2)) for turns in range(4)]))
+        labels = torch.cat([y, *(classes + 3 * y + turn for turn in range(3))])
+        scores = torch.cat([logits[:, :classes], self(features)], dim=1)
+        return Loss({"classification": cross_entropy(scores, labels)})
