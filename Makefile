@@ -10,7 +10,7 @@ reproduce: install
 	@$(BIN)/cilrepro report
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --dist worksteal
 
 lint: install
 	$(BIN)/ruff check .

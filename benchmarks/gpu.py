@@ -12,6 +12,7 @@ from time import perf_counter
 import torch
 from loops import load_images, plain_steps, runner_steps
 
+from cilrepro.data.tasks import class_counts, pixels_of, select
 from cilrepro.evaluation.scoring import Scorer
 from cilrepro.methods.core import Setup
 from cilrepro.sources.images import ImageSet
@@ -39,11 +40,10 @@ def training(data: ImageSet, hardware: Hardware, runs: int) -> float:
 
 def evaluation(data: ImageSet, hardware: Hardware) -> float:
     """Test images a second."""
-    network = Setup([100], "resnet18", seed=0, bf16=True).network().eval()
-    network.to(hardware.device, memory_format=torch.channels_last)
-    if hardware.compile:
-        network.backbone.compile(dynamic=False)
-    scorer = Scorer(data.test, [100], hardware.device)
+    network = hardware.place(Setup([100], "resnet18", seed=0, bf16=True).network().eval())
+    classes = list(range(100))
+    test = select(data.test, classes, 0, pixels_of(data), hardware.device)
+    scorer = Scorer(test, class_counts(data.test, classes), [100])
     scans = (scorer.correct(lambda x: network(x).logits, 1) for _ in repeat(None))
     return len(data.test.labels) * rate(scans, 1, 10)
 
@@ -55,10 +55,10 @@ def main() -> None:
     options = parser.parse_args()
     device = find_device("cuda")
     options.out.mkdir(parents=True, exist_ok=True)
-    command = [sys.executable, "-m", "pytest", "-q", "--tb=short", "tests/test_gpu.py"]
+    command = [sys.executable, "-m", "pytest", "-qn12", "--tb=short", "tests/test_gpu.py"]
     tests = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
     (options.out / "tests.txt").write_text(tests.stdout)
-    print(tests.stdout[-4000:], flush=True)
+    print(tests.stdout[-9000:], flush=True)
 
     data = load_images(options.data)
     results: dict[str, object] = {"device": Hardware(device).name, "torch": torch.__version__}

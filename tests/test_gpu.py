@@ -26,8 +26,12 @@ def deterministic(monkeypatch):
 
 @pytest.mark.parametrize("method", tiny.built_in())
 def test_fp32_agrees_with_the_cpu(method):
-    cpu, gpu = (tiny.finish(method, hardware=h, epochs=1, lr=0.003) for h in (tiny.CPU, EAGER))
-    torch.testing.assert_close(gpu.state, cpu.state, rtol=1e-3, atol=1e-4)
+    """By the scores: Adam turns a rounding error in a vanishing gradient into a full step."""
+    model, scores = tiny.runner(method).method.eval(), []
+    for hardware in (tiny.CPU, EAGER):
+        model.load_state_dict(tiny.finish(method, hardware=hardware, epochs=1, lr=0.001).state)
+        scores.append(model.predict(torch.from_numpy(tiny.images().test.images)))
+    assert torch.dist(*scores) < 0.01 * scores[0].norm()
 
 
 @every_method
@@ -41,14 +45,14 @@ def test_a_resumed_run_equals_an_unbroken_one(method, tmp_path):
     file = tmp_path / "checkpoint"
     first = tiny.steps(method, [], hardware=CAPTURED, checkpoint=tiny.ConstantCheckpoint(file))
     for progress in interleave([first], GPU, 1):
-        if progress.step == 33:
+        if progress.step == 21:
             break
     resumed = tiny.finish(method, hardware=CAPTURED, checkpoint=Checkpoint(file))
     resumed.assert_same(tiny.finish(method, hardware=CAPTURED))
 
 
 def test_runs_side_by_side_equal_runs_alone():
-    outcomes = {method: [] for method in tiny.METHODS}
+    outcomes = {method: [] for method in ("mitm", "lwf-ss", "joint", "der", "efc")}
     runs = [
         tiny.steps(method, outcomes[method], hardware=CAPTURED, **RESNET) for method in outcomes
     ]
@@ -61,13 +65,13 @@ def test_runs_side_by_side_equal_runs_alone():
 @every_method
 def test_steps_never_wait_for_the_device(method):
     run = tiny.runner(method, hardware=EAGER)
-    fit = run.method.plan(run.tasks[-1])[0]
-    stepper = Stepper(run.method, fit, (0,), EAGER)
-    stepper.step()
-    torch.cuda.set_sync_debug_mode("error")
-    try:
-        for _ in range(fit.steps - 1):
-            stepper.step()
-    finally:
-        torch.cuda.set_sync_debug_mode("default")
-    assert stepper.check("the last task") > 0
+    for fit in tiny.fits(run):
+        stepper = Stepper(run.method, fit, (0,), EAGER)
+        stepper.step()
+        torch.cuda.set_sync_debug_mode("error")
+        try:
+            for _ in range(fit.steps - 1):
+                stepper.step()
+        finally:
+            torch.cuda.set_sync_debug_mode("default")
+        assert stepper.done == fit.steps

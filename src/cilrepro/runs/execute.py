@@ -34,7 +34,8 @@ def execute(job: Job, images: Path, hardware: Hardware, sharing: int = 1) -> Ite
             checkpoint = Checkpoint(folder.path / CHECKPOINT, sharing)
             kind, data = load_method(spec.method), spec.data.load(images)
             auxiliary = spec.auxiliary.load(images) if spec.auxiliary else None
-            starts = job.starts and Starts(job.starts, [spec.data.fingerprint, code_hash()])
+            context = [spec.data.fingerprint, code_hash()]
+            starts = Starts(job.starts, context) if job.starts else None
             runner = Runner(
                 kind, spec.settings, spec.seed, data, hardware, checkpoint, auxiliary, starts
             )

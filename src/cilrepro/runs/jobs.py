@@ -48,7 +48,7 @@ class Board:
         self._taken[index] = False
 
     def any_free(self) -> bool:
-        return not all(self._taken)
+        return not all(self._taken[:])
 
 
 def work(board: Board, images: Path, hardware: Hardware, width: int = 1) -> Iterator[Event]:

@@ -4,7 +4,6 @@ Grow the head, train on the task and the exemplars under a frozen teacher, then 
 """
 
 from abc import abstractmethod
-from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
@@ -68,14 +67,14 @@ class Distilling(Method):
             return common | large | {"backbone": "resnet18-imagenet"}
 
     settings: Settings
-    head: ClassVar[Callable[[int, int], nn.Module]] = nn.Linear
+    head: ClassVar[type[nn.Module]] = nn.Linear
     last_relu: ClassVar[bool] = True  # whether the features pass through a ReLU
     old_rows_train: ClassVar[bool] = True
     clip: ClassVar[float | None] = None
 
     def __init__(self, settings: Settings, setup: Setup) -> None:
         super().__init__(settings, setup)
-        self.network = two_path_network(setup, settings, type(self).head, self.last_relu)
+        self.network = two_path_network(setup, settings, self.head, self.last_relu)
         self.teacher = deepcopy(self.network)
         self.framework = Framework(settings, setup, self.network)
         self.exemplars = settings.capacity(setup, setup.classes)
