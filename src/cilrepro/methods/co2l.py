@@ -48,8 +48,10 @@ class WarmCosine(Schedule):
     later_epochs: int  # the rise takes a tenth of these, in the longer first task too
 
     def rate(self, epoch: float) -> float:
+        lr = self.lr * self.lr_decay ** sum(epoch >= self.share(m) for m in self.milestones)
+
         def wave(share: float) -> float:
-            return self.lr * (0.001 + 0.999 * (1 + cos(pi * share)) / 2)
+            return lr * (0.001 + 0.999 * (1 + cos(pi * share)) / 2) if self.cosine else lr
 
         if (risen := epoch / (self.later_epochs / 10)) < 1:
             return (1 - risen) * self.lr / 50 + risen * wave(0.1)
@@ -78,7 +80,8 @@ class Co2L(Method):
         @classmethod
         def recipe(cls, request: Request) -> Recipe:
             sgd = {"batch_size": 512, "lr": 0.5, "weight_decay": 1e-4}
-            return sgd | {"milestones": (), "cosine": True, "buffer": 200}
+            stem = {"backbone": "resnet18-imagenet"} if request.size > 64 else {}
+            return sgd | stem | {"milestones": (), "cosine": True, "buffer": 200}
 
     settings: Settings
 

@@ -15,6 +15,7 @@ from torch.nn.functional import cross_entropy, mse_loss, normalize
 
 from cilrepro.data.augment import Chain
 from cilrepro.data.autoaugment import AutoAugment
+from cilrepro.data.batches import epoch_sizes
 from cilrepro.data.colour import Brightness
 from cilrepro.methods.core import (
     Batch,
@@ -84,7 +85,7 @@ class LwFLDC(Method):
                 weight_decay=2.5 * settings.weight_decay,
             )
             return [supervised(network, data["stream"], task.seen, first, monitor=False), finish]
-        enough = ceil(settings.projector_steps / ceil(len(task.train) / settings.batch_size))
+        enough = ceil(settings.projector_steps / len(epoch_sizes(data, settings.batch_size)))
         adam = Schedule(
             optimiser="adam",
             epochs=max(settings.share(0.2), enough),

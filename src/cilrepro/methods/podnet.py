@@ -89,13 +89,14 @@ class PODNet(Distilling):
         settings, head = self.settings, self.network.head
         stored = self.memory.first(sum(settings.quotas(self.setup, task.seen.stop)))
         epochs = settings.share(settings.balance_epochs)
+        constant = settings.but(epochs=epochs, lr=settings.balance_lr, milestones=(), cosine=False)
         balance = Fit(
             "balance",
             loss=partial(self.balance_loss, task),
             data={"stream": Draw(stored, view=self.weak)},
             optimise=[head],
             train_mode=[self.network],
-            schedule=settings.but(epochs=epochs, lr=settings.balance_lr, cosine=False),
+            schedule=constant,
             frozen=[head.scale.detach()],
             clip=self.clip,
         )

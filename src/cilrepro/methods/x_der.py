@@ -144,9 +144,10 @@ class XDER(Method):
     def refill(self, task: Task) -> None:
         memory, size = self.memory, self.settings.batch_size
         random, seen = self.setup.stream("refill", task.index), task.seen.stop
-        room, new = self.settings.capacity(self.setup, seen), seen - task.new.start
-        memory.thin([room // seen] * task.old.stop)
-        share, left = divmod(room - int(memory.filled), new)
+        total, new = self.settings.buffer, seen - task.new.start
+        each = self.settings.buffer_per_class or (total or 0) // seen
+        memory.thin([each] * task.old.stop)
+        share, left = divmod(total - int(memory.filled), new) if total else (each, 0)
         wanted = torch.zeros_like(self.head_of)
         wanted[task.new] = share + (torch.randperm(new, generator=random) < left).to(wanted)
         with quiet(self.network):

@@ -30,17 +30,17 @@ class _Parts(MemorySettings):
     attention: Kind = "modified"
     """With framework: the paper's two-path attention, the original SE block, or neither."""
     source_loss: Literal["weighted", "unweighted", "none"] = "weighted"
-    """With framework: distillation of the attention's inputs, weighted by Eq. 9 or not."""
+    """With framework: distillation of the attention's inputs (Eq. 6), weighted by Eq. 7 or not."""
     map_loss: bool = True
-    """With framework: distillation of the attention maps."""
+    """With framework: distillation of the attention maps (Eq. 3)."""
     alpha: float = Field(default=0.5, gt=0, le=1)
     """With framework and ssl: the classification's share in Eq. 10. SimSiam has the rest."""
     lambda_src: NonNegativeFloat = 1.0
-    """With framework: the weight on the source loss."""
+    """With framework: the weight on the source loss (Eq. 6)."""
     lambda_new: NonNegativeFloat = 0.1
-    """With framework: the weight on the map loss at the student's inputs."""
+    """With framework: the weight on the map loss at the student's inputs (Eq. 4)."""
     lambda_old: NonNegativeFloat = 0.1
-    """With framework: the weight on the map loss at the teacher's inputs."""
+    """With framework: the weight on the map loss at the teacher's inputs (Eq. 5)."""
 
 
 class FrameworkSettings(_Parts):
@@ -63,7 +63,7 @@ class FrameworkSettings(_Parts):
 
 @dataclass(frozen=True)
 class Base:
-    """A base method's loss, in the parts of Eq. 10. A first task has only the first."""
+    """A base method's loss, in the parts of Eq. 1. A first task has only the first."""
 
     classification: Tensor
     distillation: Tensor | None = None
@@ -140,9 +140,9 @@ class Framework(nn.Module):
     def distil(
         self, student: Any, sources: list[Tensor], teacher: Any, old_sources: list[Tensor]
     ) -> dict[str, Tensor]:
-        """Attention-wise distillation between two networks, given each one's z."""
+        """Eq. 9, the attention-wise distillation between two networks, given each one's z."""
         settings, terms = self.settings, {}
-        if sources and settings.map_loss:
+        if sources and settings.map_loss:  # Eq. 3-5
             maps = []
             modules = student.backbone.attention, teacher.backbone.attention
             for h, old_h, z, old_z in zip(*modules, sources, old_sources, strict=True):
@@ -150,7 +150,7 @@ class Framework(nn.Module):
                 new, old = vector_norm(h(both) - old_h(both), dim=2).mean(dim=1)
                 maps.append(settings.lambda_new * new + settings.lambda_old * old)
             terms["maps"] = torch.stack(maps).sum()
-        if sources and settings.source_loss != "none":
+        if sources and settings.source_loss != "none":  # Eq. 6 and 7
             drifts = [
                 vector_norm(normalize(z) - normalize(old_z), dim=1).mean()
                 for z, old_z in zip(sources, old_sources, strict=True)
@@ -162,7 +162,7 @@ class Framework(nn.Module):
         return terms
 
     def reweigh(self, network: Any, images: Images) -> None:
-        """Averages ω with the sensitivities on a task's own images."""
+        """Eq. 8: averages ω with the sensitivities on a task's own images."""
         if len(self.omega) and self.settings.source_loss == "weighted":
             total = torch.zeros_like(self.omega)
             for sample in sweep(Draw(images)):
