@@ -4,17 +4,21 @@ import subprocess
 import sys
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
+import tiny
 from PIL import Image
 from safetensors import safe_open
 
 from cilrepro.errors import UserError
 from cilrepro.sources import imagenet, pictures, streaming
 from cilrepro.sources.catalogue import Catalogue
+from cilrepro.sources.images import Split
 from cilrepro.sources.mapped import MappedImages
+from cilrepro.training.checkpoint import Checkpoint
 
 ALL = imagenet.CLASSES
 FEW = ALL[:3]
@@ -230,3 +234,20 @@ def test_reading_a_whole_store_keeps_none_of_it_resident(tmp_path):
     np.lib.format.open_memmap(file, "w+", np.uint8, (500, 256, 256, 3))  # 98 MB
     peaks = subprocess.check_output([sys.executable, "-c", READ_ALL, file]).split()
     assert int(peaks[-1]) - int(peaks[0]) < 20_000  # kB
+
+
+def test_a_streamed_run_equals_one_in_memory_and_resumes(catalogue, folder, tmp_path):
+    random = np.random.default_rng(0)
+    for file in folder.glob("train/*/*_0.JPEG"):  # so that a wrong row or crop would show
+        Image.fromarray(random.integers(256, size=(300, 260, 3), dtype=np.uint8)).save(file, "jpeg")
+    mapped = catalogue.prepare(str(folder)).load(catalogue.images)
+    train, test = (Split(split.images[:], split.labels) for split in (mapped.train, mapped.test))
+    small = {"tasks": 2, "batch_size": 3, "epochs": 1, "buffer_per_class": 2, "eval_every": 0}
+    method, file = "podnet framework=true", tmp_path / "checkpoint"
+    resident = tiny.finish(method, data=replace(mapped, train=train, test=test), **small)
+    broken = tiny.runner(method, data=mapped, checkpoint=tiny.ConstantCheckpoint(file), **small)
+    for _ in broken.run():
+        if (broken.at.task, broken.at.phase_step) == (1, 1):
+            break
+    assert broken.at.task == 1
+    tiny.finish(method, data=mapped, checkpoint=Checkpoint(file), **small).assert_same(resident)

@@ -1,36 +1,23 @@
-"""Each loss against a hand-worked case, and MITM's open readings."""
+"""MITM, its ablations and the two bounds against hand-worked cases, and MITM's open readings."""
 
 from math import exp, log
 
 import pytest
 import tiny
 import torch
-from torch import nn
+from worked import Fixed, batch, make, phase, sample, task
 
-from cilrepro.data.batches import Batch, Sample
-from cilrepro.data.tasks import Task
-from cilrepro.models.network import Output
 from cilrepro.training.stepper import Stepper
 
-THIRD_TASK = Task(2, None, slice(4, 6))
-SECOND_TASK = Task(1, None, slice(2, 4))
+FIRST_TASK, SECOND_TASK, THIRD_TASK = range(3)
 
 
-class Fixed(nn.Module):
-    def __init__(self, logits):
-        super().__init__()
-        self.logits = nn.Parameter(torch.tensor([logits], dtype=torch.float32))
-
-    def forward(self, images):
-        return Output(self.logits, None)
-
-
-def worked(name, task, label, logits, **settings):
-    method = tiny.runner(name, **settings).method
+def worked(name, index, label, logits, **settings):
+    method = make(name, **settings)
     for network, values in logits.items():
         setattr(method, network, Fixed(values))
-    batch = Batch({"stream": Sample(None, torch.tensor([label]))}, torch.zeros(()))
-    return method, method.loss(task, batch).terms
+    loss = phase(method, task(method, index)).loss
+    return method, loss(batch(stream=sample([[0]], [label]))).terms
 
 
 def values(terms):
@@ -51,7 +38,7 @@ def test_mitm(settings, leading, trailing):
 
 
 def test_mitm_has_no_trailing_loss_in_the_first_task():
-    _, terms = worked("mitm", Task(0, None, slice(0, 2)), 0, MITM)
+    _, terms = worked("mitm", FIRST_TASK, 0, MITM)
     assert {"classification": log(2), "leading": 64.0} == values(terms)
 
 
@@ -81,9 +68,12 @@ def test_the_ablations_differ_in_the_range_of_the_softmax(name, settings, share)
     assert {"classification": -log(share), "trailing": 5.0} == values(terms)
 
 
-@pytest.mark.parametrize(("name", "share"), [("finetune", 3 / 6), ("joint", 3 / 10)])
-def test_the_bounds(name, share):
-    _, terms = worked(name, SECOND_TASK, 3, ABLATION)
+@pytest.mark.parametrize(
+    ("name", "index", "sizes", "share"),
+    [("finetune", SECOND_TASK, (2, 2, 2), 3 / 6), ("joint", FIRST_TASK, (6,), 3 / 10)],
+)
+def test_the_bounds(name, index, sizes, share):
+    _, terms = worked(name, index, 3, ABLATION, sizes=sizes)
     assert {"classification": -log(share)} == values(terms)
 
 

@@ -53,7 +53,7 @@ def test_an_experiment_on_lambda_retrains_its_reader_alone_and_shows_the_effect(
     shown = shell(folder, "dvc", "exp", "show", "--csv", "--drop", ".*", "--keep", "lambda|.*faa")
     assert faa() != before
     assert {f"{before},1.0", f"{faa()},0.8"} <= set(shown.split())
-    assert "lambda = 0.8, unlike the paper" in (folder / "reports/quick/index.html").read_text()
+    assert "Unlike the paper, lambda = 0.8" in (folder / "reports/quick/index.html").read_text()
 
 
 def test_an_edit_to_a_figure_reruns_the_report_alone(folder):

@@ -23,14 +23,18 @@ from cilrepro.training.runner import Runner
 def paper(project, monkeypatch):
     """The paper profile's plans. The data does not enter into the settings."""
     opened = Project.open("paper")
-    data = {"cifar100": opened.catalogue.prepare("digits")}
+    digits, other = map(opened.catalogue.prepare, ("digits", "digits-auxiliary"))
+    sizes = {"cifar100": 32, "cifar10": 32, "imagenet100": 224}
+    data = {name: digits.model_copy(update={"size": size}) for name, size in sizes.items()}
+    data["tinyimagenet"] = digits.model_copy(update={"size": 64, "fingerprint": other.fingerprint})
     monkeypatch.setattr(plan_module, "prepare", lambda _: data)
     return plan(opened)
 
 
 def test_the_paper_profile_is_section_4_1(paper):
-    for specs in paper.values():
-        assert [spec.seed for spec in specs] == [0, 1, 2]
+    assert all([spec.seed for spec in specs] == [0, 1, 2] for specs in paper.values())
+    for name in ("mitm", "lwf-ss", "logit-distillation", "joint", "ewc", "lwf", "dmc"):
+        specs = paper[name]
         assert specs[0].task_sizes == [10] * 10
         assert specs[0].settings["backbone"] == "resnet18"
         schedule = Schedule.pick(specs[0].settings)
@@ -40,6 +44,22 @@ def test_the_paper_profile_is_section_4_1(paper):
     weights = [paper[f"mitm-lambda-{w}"][0].settings["lambda"] for w in (0.5, 0.8, 1.0, 1.2, 2.0)]
     assert weights == [0.5, 0.8, 1.0, 1.2, 2.0]
     assert paper["mitm"][0].key == paper["mitm-lambda-1.0"][0].key
+    twenty = paper["mitm-20-steps"][0]
+    assert (twenty.task_sizes, twenty.settings["lr"]) == ([5] * 20, 0.005)
+
+
+def test_the_paper_profile_has_murata_s_protocols(paper):
+    assert paper["ucir-50+5"][0].task_sizes == [50] + [10] * 5
+    assert paper["bsce-framework-imagenet100-50+10"][0].task_sizes == [50] + [5] * 10
+    spec = paper["podnet-50+10"][0]
+    assert [spec.data.classes.index(name) for name in spec.class_order[:3]] == [68, 56, 78]
+    assert paper["co2l"][0].task_sizes == [2] * 5
+
+
+def test_each_of_the_230_published_cells_has_runs_in_the_paper_profile(paper):
+    project = Project.open()
+    cells = Layout.of(project).cells(project).dropna(subset="published")
+    assert len(cells) == 230 and all(paper[name] for name in cells["experiment"])
 
 
 def test_the_paper_profile_evaluates_every_step_wherever_a_table_reports_min_acc(paper):
@@ -68,7 +88,9 @@ def test_lambda_reaches_only_the_experiments_that_read_it(project):
     before = keys(Project.open())
     edit_yaml(project / "params.yaml", lambda params: params.update({"lambda": 0.8}))
     after = keys(Project.open())
-    assert [name for name in before if before[name] != after[name]] == ["mitm", "mitm-norm-task"]
+    others = ["tinyimagenet", "20-steps", "norm-task", "replay-buffer500", "replay-buffer200"]
+    changed = [name for name in before if before[name] != after[name]]
+    assert changed == ["mitm", *(f"mitm-{other}" for other in others)]
     assert after["mitm"] == before["mitm-lambda-0.8"]
 
 

@@ -40,6 +40,7 @@ def dump(project, name, seed, final, exact=True, data=None, auxiliary=None, **de
         settings=recipe | experiment.settings | departures,
         departures=list(departures),
         task_sizes=[3, 1],
+        class_order=list("abcd"),
         data=data or images(project.inputs_of(experiment)[0]),
         auxiliary=auxiliary,
         code=experiment.method,

@@ -41,7 +41,8 @@ def test_a_run_leaves_the_documented_files(cli):
     assert list(accuracy) == ["after_task", "task", "correct", "total"]
     assert list(curve) == ["step", "during_task", "task", "correct", "total"]
     metrics = json.loads(Path("out/metrics.json").read_text())
-    assert list(metrics) == ["faa", "aia", "forgetting", "min_acc", "fa_sigma"]
+    assert list(metrics)[:5] == ["faa", "aia", "forgetting", "min_acc", "fa_sigma"]
+    assert list(metrics)[5:] == ["first_task_acc", "new_task_acc", "last_acc"]
     assert metrics["faa"] == pytest.approx(accuracy["correct"][-3:].sum() / 240 * 100)
     assert load_file("out/model.safetensors")["middle.head.weight"].shape == (12, 64)
 
@@ -69,7 +70,7 @@ def test_a_run_made_by_other_code_is_not_reused(cli):
     source = method_file("finetune").read_text()
     Path("mine.py").write_text(source)
     assert cli("run", "mine.py", *SMALL, "--out", "out")[0] == 0
-    Path("mine.py").write_text(source.replace("[:, task.seen]", ""))
+    Path("mine.py").write_text(source.replace("task.seen", "task.new"))
     status, output = cli("run", "mine.py", *SMALL, "--out", "out")
     assert status == 2 and "code is" in output
 
@@ -97,6 +98,11 @@ def test_a_user_s_own_files_are_not_overwritten(cli):
         ("mitm --tasks 5 --set tasks=4", "tasks is given twice"),
         ("mitm --tasks 101", "100 classes cannot be cut into 101 tasks"),
         ("lwf-ss --tasks 51", "learns nothing from a task of one class"),
+        ("ewc --tasks 51 --set variant=facil", "learns nothing from a task of one class"),
+        ("der --set buffer=0", "it needs a buffer"),
+        ("ucir --set buffer=9 --set buffer_per_class=2", "both set"),
+        ("dmc --set auxiliary=digits", "not the benchmark's own"),
+        ("bsce --set alpha=0.123", "Set framework=true as well"),
         ("mitm --device tpu", "no device 'tpu'"),
     ],
 )

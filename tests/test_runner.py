@@ -1,11 +1,13 @@
 """The runner against literal versions of what it does, and the pace of its checkpoints."""
 
 from copy import deepcopy
+from functools import partial
 
 import pytest
 import tiny
 import torch
 from torch.nn.functional import cross_entropy
+from torch.optim import SGD, Adam
 
 from cilrepro.data.batches import Batches, Draw
 from cilrepro.errors import Failed
@@ -16,11 +18,14 @@ from cilrepro.training.checkpoint import Checkpoint, Position
 from cilrepro.training.hardware import Numerics
 
 
-def test_training_equals_a_textbook_loop():
-    run = tiny.runner("finetune", weight_decay=0.01, lr=0.01)
+@pytest.mark.parametrize(
+    ("name", "textbook", "lr"), [("sgd", partial(SGD, momentum=0.9), 0.01), ("adam", Adam, 0.001)]
+)
+def test_training_equals_a_textbook_loop(name, textbook, lr):
+    run = tiny.runner("finetune", optimiser=name, weight_decay=0.01, lr=lr, epochs=4)
     network = deepcopy(run.method.network).to(memory_format=torch.contiguous_format)
     for task in run.tasks:
-        optimiser = torch.optim.SGD(network.parameters(), 0.01, momentum=0.9, weight_decay=0.01)
+        optimiser = textbook(network.parameters(), lr, weight_decay=0.01)
         schedule = torch.optim.lr_scheduler.MultiStepLR(optimiser, [2, 3], 0.1)
         batches = Batches({"stream": Draw(task.train)}, 8, (0, task.index, "main"))
         for epoch in range(4):
@@ -54,7 +59,7 @@ def test_the_exact_curve_equals_scoring_by_hand_after_every_step():
 def test_without_probes_the_curve_holds_the_task_ends():
     outcome = tiny.finish("finetune", eval_every=0)
     assert outcome.curve == outcome.accuracy
-    assert [row[0] for row in outcome.curve] == [24, 48, 48, 72, 72, 72]
+    assert [row[0] for row in outcome.curve] == [12, 24, 24, 36, 36, 36]
 
 
 def test_a_loss_that_is_not_finite_stops_the_run_at_its_place_and_is_never_saved(tmp_path):
@@ -64,10 +69,10 @@ def test_a_loss_that_is_not_finite_stops_the_run_at_its_place_and_is_never_saved
         Failed, match="'trailing' became nan in task 2, phase 'main', epoch 2, step 3"
     ):
         for progress in run.run():
-            if progress.step == 24 + 8:
+            if progress.step == 12 + 8:
                 run.method.trailing.head.bias.fill_(torch.nan)
     position, groups = saved.read()
-    assert position.step == 32
+    assert position.step == 20
     assert all(tensor.isfinite().all() for tensor in groups["method"].values())
 
 
