@@ -172,7 +172,7 @@ def test_dmc_can_centre_over_the_batch():
     method.previous = Fixed([1, 3, 9, 9], [3, 3, 0, 0])  # ∓1 and 0
     method.expert = Fixed([9, 9, 10, 20], [0, 0, 14, 26])  # ∓2 and ∓3
     step = batch(auxiliary=sample([[0] * 4] * 2, [-1, -1]))
-    assert {"distillation": 14 / 4} == values(phase(method, task(method, 1), "student").loss(step))
+    assert values(phase(method, task(method, 1), "student").loss(step)) == {"distillation": 14 / 4}
 
 
 @pytest.mark.parametrize(
@@ -375,7 +375,7 @@ def test_ldc_fits_a_map_from_the_old_features_and_moves_the_old_means():
     put(method.means[:2], [[1, 2], [3, 0]])
     second = task(method, 1, [[1, 0], [3, 2], [5, 6]], [2, 2, 3])
     loss = phase(method, second, "projector").loss(batch(stream=sample([[1, 2]], [2])))
-    assert {"projection": (16 + 9) / 2} == values(loss)  # (−2, 1) against (2, 4)
+    assert values(loss) == {"projection": (16 + 9) / 2}  # (−2, 1) against (2, 4)
     update(method, second, "means")
     close(method.means[:4], [[-2, 1], [0, 3], [4, 2], [10, 12]])
     close(method.teacher.backbone.weight, 2 * torch.eye(2))

@@ -63,7 +63,7 @@ def run(
     for name, value in read_json(out / METRICS).items():
         bound = name == "min_acc" and value is not None and not folder.record()["min_acc_exact"]
         shown = "undefined" if value is None else f"{value:.2f}"
-        print(f"{name:<11}{shown:>9}{'  (upper bound: evaluation was thinned)' if bound else ''}")
+        print(f"{name:<15}{shown:>9}{'  (upper bound: evaluation was thinned)' if bound else ''}")
 
 
 @app.command()
