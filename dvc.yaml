@@ -16,7 +16,7 @@ stages:
       - stages/experiments.yaml
       - src/cilrepro/pipeline
       - src/cilrepro/runs
-    params: [profile, seeds, lambda, epochs, lr, backbone, eval_every]
+    params: [profile, seeds, lambda, epochs, lr, backbone, eval_every, min_acc_scan]
     outs: ["data/${profile}/plan"]
 
   train:

@@ -8,6 +8,10 @@ lr: null
 backbone: null
 eval_every: null
 
+# true: wherever a table reports min-ACC, get it exactly from a partial scan after every step,
+# and thin the curve. In `paper` this replaces the dearer eval_every=1.
+min_acc_scan: false
+
 # Where each set comes from: download, absent (its cells read "not run"), or the path of the
 # original archive, packed or not, or of a folder of Parquet shards. `quick` needs none.
 sources:

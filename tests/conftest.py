@@ -68,7 +68,8 @@ def copy_project(target):
         shutil.copy(ROOT / name, target / name)
     (target / "params.yaml").write_text(
         "profile: quick\nseeds: null\nlambda: 1.0\nepochs: null\nlr: null\nbackbone: null\n"
-        "eval_every: null\nsources: {cifar100: absent, cifar10: absent, tinyimagenet: absent}\n"
+        "eval_every: null\nmin_acc_scan: false\n"
+        "sources: {cifar100: absent, cifar10: absent, tinyimagenet: absent}\n"
     )
     return target
 

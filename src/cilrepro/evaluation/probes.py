@@ -10,6 +10,8 @@ class Probes(Frozen):
     """1: evaluate after every step, as the papers do. N: every Nth. 0: at task ends only."""
     eval_dense: PositiveInt = 16
     """With eval_every above 1: this many steps after a task boundary are all evaluated."""
+    min_acc_scan: bool = False
+    """Makes min-ACC exact under any eval_every, by a partial scan after every step."""
 
     def due(self, step: int, after_boundary: bool) -> bool:
         """Whether to evaluate after `step`, which counts from 1 in each task.

@@ -38,7 +38,7 @@ class Results:
                 curves = metrics.boundary_curves(counts.accuracy, counts.curve)
                 runs.append(
                     run
-                    | metrics.compute_metrics(counts.accuracy, counts.curve)
+                    | metrics.compute_metrics(counts.accuracy, counts.inside_tasks)
                     | {
                         "stability_gap": metrics.stability_gap(curves),
                         "spec": spec.model_dump_json(),

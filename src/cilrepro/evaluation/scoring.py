@@ -32,3 +32,15 @@ class Scorer:
         guesses = torch.cat([predict(images)[:, :classes].argmax(dim=1) for images in batches])
         hits = guesses == self._test.labels[:end]
         return torch.stack([task.sum() for task in hits.split(self.totals[:tasks])])
+
+    @torch.no_grad()
+    def judge(
+        self, predict: Callable[[Tensor], Tensor], tasks: int, rows: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """On the host: whether each of `rows` is right, and its label's lead over all others."""
+        rows = rows.to(self._test.labels.device)
+        scores = torch.cat([predict(self._test.images[part]) for part in rows.split(self._batch)])
+        scores, labels = scores[:, : self._tasks[tasks - 1].stop], self._test.labels[rows, None]
+        rival = scores.scatter(1, labels, -torch.inf).amax(dim=1)
+        margins = scores.gather(1, labels)[:, 0] - rival
+        return (scores.argmax(dim=1) == labels[:, 0]).cpu(), margins.float().cpu()

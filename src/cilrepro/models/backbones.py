@@ -6,6 +6,8 @@ from functools import partial
 from torch import Tensor, nn
 from torch.nn.functional import adaptive_avg_pool2d, relu
 
+from cilrepro.models.norms import Layers
+
 
 def _conv_bn(inputs: int, outputs: int, kernel: int, stride: int) -> list[nn.Module]:
     conv = nn.Conv2d(inputs, outputs, kernel, stride, padding=kernel // 2, bias=False)
@@ -17,7 +19,7 @@ class Block(nn.Module):
 
     def __init__(self, channels: int, branch: list[nn.Module], shortcut: nn.Module | None = None):
         super().__init__()
-        self.channels, self.branch, self.shortcut = channels, nn.Sequential(*branch), shortcut
+        self.channels, self.branch, self.shortcut = channels, Layers(*branch), shortcut
 
     def join(self, residual: Tensor, x: Tensor) -> Tensor:
         """The sum before the ReLU. Overwrites `residual`."""
@@ -52,12 +54,12 @@ def _basic_block(inputs: int, outputs: int, stride: int) -> Block:
     branch += _conv_bn(outputs, outputs, 3, 1)
     same_shape = stride == 1 and inputs == outputs
     shortcut = [] if same_shape else _conv_bn(inputs, outputs, 1, stride)
-    return Block(outputs, branch, nn.Sequential(*shortcut))
+    return Block(outputs, branch, Layers(*shortcut))
 
 
 def resnet(width: int, blocks: int, stem_stride: int = 1, imagenet: bool = False) -> Backbone:
     """The ResNet of the continual-learning literature has a 3×3 stem and no max-pool."""
-    stem = nn.Sequential(*_conv_bn(3, width, 7 if imagenet else 3, stem_stride), nn.ReLU(True))
+    stem = Layers(*_conv_bn(3, width, 7 if imagenet else 3, stem_stride), nn.ReLU(True))
     if imagenet:
         stem.append(nn.MaxPool2d(3, stride=2, padding=1))
     stages, inputs = [], width
@@ -76,7 +78,7 @@ class _FourByFour(nn.Module):
 
 def convnet() -> Backbone:
     """Three convolutions. The last spans the whole map, since a digit's place decides its class."""
-    stem = nn.Sequential(*_conv_bn(3, 8, 3, 2), nn.ReLU(inplace=True))
+    stem = Layers(*_conv_bn(3, 8, 3, 2), nn.ReLU(inplace=True))
     middle = Block(16, _conv_bn(8, 16, 3, 2))
     whole = Block(64, [_FourByFour(), nn.Conv2d(16, 64, 4, bias=False), nn.BatchNorm2d(64)])
     return Backbone(stem, [[middle], [whole]])

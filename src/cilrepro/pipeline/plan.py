@@ -17,6 +17,9 @@ def plan(project: Project, seeds: list[int] | None = None) -> dict[str, list[Run
     """The runs of each experiment. One whose data is absent has none."""
     prepared, profile = prepare(project), project.profile
     _adopt_pulled_dumps(project)
+    exact: dict[str, object] = {"eval_every": 1} if profile.exact_min_acc else {}
+    if project.params.min_acc_scan:
+        exact = {"min_acc_scan": True}
     plans: dict[str, list[RunSpec]] = {}
     for name, experiment in project.experiments.items():
         inputs = [prepared.get(each) for each in project.inputs_of(experiment)]
@@ -24,7 +27,7 @@ def plan(project: Project, seeds: list[int] | None = None) -> dict[str, list[Run
         try:
             known = setting_names(experiment.method)
             chosen = (
-                ({"eval_every": 1} if experiment.min_acc and profile.exact_min_acc else {})
+                (exact if experiment.min_acc else {})
                 | project.benchmarks[experiment.benchmark].settings
                 | {key: value for key, value in project.params.settings().items() if key in known}
                 | experiment.settings

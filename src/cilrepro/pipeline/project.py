@@ -30,10 +30,12 @@ class Params(Frozen):
     lr: PositiveFloat | None = None
     backbone: str | None = None
     eval_every: NonNegativeInt | None = None
+    min_acc_scan: bool = False
 
     def settings(self) -> dict[str, Any]:
         """The values that go to every method that has such a setting."""
-        return self.model_dump(exclude={"profile", "seeds", "sources"}, exclude_none=True)
+        own = {"profile", "seeds", "sources", "min_acc_scan"}
+        return self.model_dump(exclude=own, exclude_none=True)
 
 
 class Benchmark(Frozen):

@@ -37,7 +37,10 @@ def fill_cells(
             "upper_bound": metric == "min_acc"
             and values.notna().any()
             and not runs["min_acc_exact"].all(),
-            "thinned": any(spec.settings["eval_every"] != 1 for spec in results.specs(experiment)),
+            "thinned": any(
+                spec.settings["eval_every"] != 1 and not spec.settings.get("min_acc_scan")
+                for spec in results.specs(experiment)
+            ),
             "as_published": faithful.get(experiment, False),
             "needs": "" if len(runs) else " ".join(absent_inputs(project, experiment)),
         }

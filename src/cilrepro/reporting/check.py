@@ -15,7 +15,7 @@ from cilrepro.reporting.tolerances import Judgement, Tolerances, Verdict
 _PASSING = {Verdict.WITHIN, Verdict.AS_RECORDED, Verdict.NO_REFERENCE}
 _ADVICE = {
     Verdict.NOT_RECORDED: "; `cilrepro calibrate` records one",
-    Verdict.UPPER_BOUND: "; only eval_every=1 decides it",
+    Verdict.UPPER_BOUND: "; only eval_every=1 or min_acc_scan decides it",
     Verdict.NO_EXPERIMENT: "; name one in stages/report.yaml, or drop it from data/published.csv",
 }
 _NO_DATA = "not run for want of data"

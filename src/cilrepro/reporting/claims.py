@@ -47,7 +47,9 @@ def judge_claims(
         record = tolerances.record(project.profile.name, side, metric)
         fallback = record[1] if record else tolerances.assumed_deviation
         deviation = values.std() if len(values) >= 3 else fallback
-        bounds = {} if runs["min_acc_exact"].all() else {"min_acc": "≤ ", "stability_gap": "≥ "}
+        exact = runs["min_acc_exact"].all()
+        whole_curve = exact and all(s.settings["eval_every"] == 1 for s in results.specs(side))
+        bounds = {"min_acc": "" if exact else "≤ ", "stability_gap": "" if whole_curve else "≥ "}
         text = f"{bounds.get(metric, '')}{values.mean():.1f} ({_title(project, claim, side)})"
         return Estimate(text, values.mean(), deviation**2 / len(values))
 

@@ -1,5 +1,6 @@
 """The evaluation dumps of a run: raw counts, from which every metric and figure is made."""
 
+from collections.abc import Sized
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -9,7 +10,7 @@ import pandas as pd
 
 from cilrepro.errors import UserError
 from cilrepro.files import write_whole
-from cilrepro.runs.folder import ACCURACY, CURVE
+from cilrepro.runs.folder import ACCURACY, CURVE, LOWEST
 
 _COLUMNS = ["step", "during_task", "task", "correct", "total"]
 
@@ -18,23 +19,33 @@ _COLUMNS = ["step", "during_task", "task", "correct", "total"]
 class Counts:
     accuracy: pd.DataFrame  # after_task, task, correct, total
     curve: pd.DataFrame  # step, during_task, task, correct, total
+    lowest: pd.DataFrame | None = None  # the same, at each task's minimum under `min_acc_scan`
+
+    @property
+    def inside_tasks(self) -> pd.DataFrame:
+        """All that is known of the steps between two task ends."""
+        return pd.concat([self.curve, self.lowest])
 
     @classmethod
-    def from_rows(cls, accuracy: np.ndarray, curve: np.ndarray) -> Self:
-        """Both arrays have the curve's columns."""
+    def from_rows(cls, accuracy: np.ndarray, curve: np.ndarray, lowest: Sized = ()) -> Self:
+        """All arrays have the curve's columns."""
         ends = pd.DataFrame(accuracy, columns=_COLUMNS).drop(columns="step")
         return cls(
             ends.rename(columns={"during_task": "after_task"}),
             pd.DataFrame(curve, columns=_COLUMNS),
+            pd.DataFrame(lowest, columns=_COLUMNS) if len(lowest) else None,
         )
 
     @classmethod
     def read(cls, folder: Path) -> Self:
         try:
-            return cls(pd.read_csv(folder / ACCURACY), pd.read_parquet(folder / CURVE))
+            lowest = pd.read_csv(folder / LOWEST) if (folder / LOWEST).exists() else None
+            return cls(pd.read_csv(folder / ACCURACY), pd.read_parquet(folder / CURVE), lowest)
         except (OSError, ValueError) as error:
             raise UserError(f"The dump in {folder} is damaged: {error}") from None
 
     def write(self, folder: Path) -> None:
         write_whole(folder / ACCURACY, self.accuracy.to_csv(index=False).encode())
         write_whole(folder / CURVE, self.curve.to_parquet(index=False, compression="zstd"))
+        if self.lowest is not None:
+            write_whole(folder / LOWEST, self.lowest.to_csv(index=False).encode())

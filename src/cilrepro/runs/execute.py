@@ -48,7 +48,8 @@ def _finish(spec: RunSpec, folder: RunFolder, runner: Runner) -> None:
     """metrics.json comes last, since it marks the run as finished."""
     header = {"format": FORMAT, "key": spec.key}
     write_whole(folder.path / MODEL, serialise(runner.method.state_dict(), header))
-    counts = Counts.from_rows(runner.accuracy.rows().numpy(), runner.curve.rows().numpy())
+    tallies = runner.accuracy, runner.curve, runner.lowest
+    counts = Counts.from_rows(*(tally.rows().numpy() for tally in tallies))
     counts.write(folder.path)
     libraries = {name: version(name) for name in ("torch", "numpy", "safetensors")}
     folder.describe(
@@ -58,4 +59,4 @@ def _finish(spec: RunSpec, folder: RunFolder, runner: Runner) -> None:
         min_acc_exact=runner.exact_min_acc,
         versions={"python": platform.python_version(), **libraries},
     )
-    write_json(folder.path / METRICS, compute_metrics(counts.accuracy, counts.curve))
+    write_json(folder.path / METRICS, compute_metrics(counts.accuracy, counts.inside_tasks))

@@ -10,7 +10,7 @@ from cilrepro.runs.spec import RunSpec
 
 FORMAT = 1
 RECORD, METRICS = "run.json", "metrics.json"
-ACCURACY, CURVE = "accuracy.csv", "curve.parquet"
+ACCURACY, CURVE, LOWEST = "accuracy.csv", "curve.parquet", "lowest.csv"
 MODEL, CHECKPOINT = "model.safetensors", "checkpoint.safetensors"
 
 
@@ -46,7 +46,7 @@ class RunFolder:
         if self.path.exists() and not self.path.is_dir():
             raise UserError(f"{self.path} is a file. The output must be a folder.")
         if not (self.path / RECORD).exists():
-            for name in (METRICS, ACCURACY, CURVE, MODEL, CHECKPOINT):
+            for name in (METRICS, ACCURACY, CURVE, LOWEST, MODEL, CHECKPOINT):
                 if (self.path / name).exists():
                     raise UserError(f"{self.path} already holds a {name}. Choose another folder.")
         elif (held := self.spec()).key != spec.key:
@@ -60,7 +60,7 @@ class RunFolder:
         target.mkdir(parents=True, exist_ok=True)
         record = self.record()
         write_json(target / RECORD, record if timing else record | {"seconds": None})
-        for name in (ACCURACY, CURVE, METRICS):
+        for name in (ACCURACY, CURVE, *[LOWEST] * (self.path / LOWEST).exists(), METRICS):
             write_whole(target / name, (self.path / name).read_bytes())
 
 

@@ -14,6 +14,7 @@ quick:
   methods:  # the stand-in has an eighth of CIFAR's images, so large batches leave too few steps
     dmc: {student_batch_size: 32, epochs: 4}
     lwf-ldc: {batch_size: 32, epochs: 4, projector_steps: 100, projector_lr: 0.01}
+    efc: {lr: 0.003}  # its new rows start at random, and Adam moves them by one rate a step
     x-der: {epochs: 2}
     il-baseline: &herding {batch_size: 32, epochs: 2, buffer_per_class: 4}
     bsce: *herding

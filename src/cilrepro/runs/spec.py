@@ -14,6 +14,7 @@ _SHARED_CODE = (
     "models/*.py",
     "methods/core/*.py",
     "training/*.py",
+    "evaluation/lowest.py",
     "evaluation/probes.py",
     "evaluation/scoring.py",
 )

@@ -1,7 +1,7 @@
 """Takes a method through its tasks: phases, evaluation and checkpoints."""
 
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass
 from time import monotonic
 from typing import Any
@@ -19,9 +19,11 @@ from cilrepro.data.tasks import (
     select,
     unlabelled,
 )
+from cilrepro.evaluation.lowest import Lowest
 from cilrepro.evaluation.probes import Probes
 from cilrepro.evaluation.scoring import Scorer
 from cilrepro.methods.core import Fit, Method, Setup
+from cilrepro.models.norms import folded
 from cilrepro.sources.images import ImageSet
 from cilrepro.training.checkpoint import Checkpoint, Position
 from cilrepro.training.hardware import Hardware, Numerics
@@ -77,12 +79,13 @@ class Runner:
         test = select(data.test, order, 0, pixels, device)
         self._scorer = Scorer(test, class_counts(data.test, order), sizes)
         self.curve, self.accuracy = Tally(self._scorer.totals), Tally(self._scorer.totals)
+        self.lowest = Lowest(self._scorer)
 
         plans = [self.method.plan(task) for task in self.tasks]
         fits = [[phase for phase in plan if isinstance(phase, Fit)] for plan in plans]
         self._steps = sum(fit.steps for task in fits for fit in task)
         watched = all(any(fit.monitor for fit in task) for task in fits[1:] if task)
-        self.exact_min_acc = watched and self._probes.eval_every == 1
+        self.exact_min_acc = watched and (self._probes.eval_every == 1 or self._probes.min_acc_scan)
         machine, first = hardware.describe(numerics), plans[0][0]
         self._start = None
         if starts and isinstance(first, Fit) and first.shared:
@@ -145,9 +148,8 @@ class Runner:
             stepper.step()
             at.phase_step, at.step = stepper.done, at.step + 1
             at.task_step += fit.monitor
-            if fit.monitor and self._probes.due(at.task_step, after_boundary=task.index > 0):
-                self.curve.add(at.step, self._score(task))
-                set_modes(self.method, fit.optimise, fit.train_mode)
+            if fit.monitor:
+                self._probe(task, fit)
             save = self._checkpoint.due()
             if save or at.phase_step == steps or monotonic() - checked > _CHECK_INTERVAL:
                 self._loss = stepper.check(where=f"task {task.index + 1}")
@@ -157,10 +159,25 @@ class Runner:
                 self._save(stepper)
             yield self._progress(task)
 
+    def _probe(self, task: Task, fit: Fit) -> None:
+        whole = self._probes.due(self.at.task_step, after_boundary=task.index > 0)
+        scan = self._probes.min_acc_scan and task.index > 0
+        if whole:
+            self.curve.add(self.at.step, self._score(task))
+        if scan:
+            with self._evaluating():
+                self.lowest.scan(self.method.predict, task.index + 1, self.at.step)
+        if whole or scan:
+            set_modes(self.method, fit.optimise, fit.train_mode)
+
     def _score(self, task: Task) -> Tensor:
-        self.method.eval()
         seen = task.index + 1 if self.method.incremental else len(self._scorer.totals)
-        return self._scorer.correct(self.method.predict, seen)
+        with self._evaluating():
+            return self._scorer.correct(self.method.predict, seen)
+
+    def _evaluating(self) -> AbstractContextManager[None]:
+        self.method.eval()
+        return nullcontext() if self._hardware.compile else folded(self.method)  # it fuses anyway
 
     def _progress(self, task: Task) -> Progress:
         return Progress(task.index + 1, len(self.tasks), self.at.step, self._steps, self._loss)
@@ -171,6 +188,7 @@ class Runner:
             "method": self.method.state_dict(),
             "optimiser": stepper.state() if stepper else {},
             "counts": {"curve": self.curve.rows(), "accuracy": self.accuracy.rows()},
+            "lowest": {"table": self.lowest.table, "margins": self.lowest.margins},
             "random": {"global": torch.get_rng_state()},
         }
         self._checkpoint.write(self.at, groups)
@@ -182,4 +200,6 @@ class Runner:
             self._optimiser_state = groups.get("optimiser", {})
             self.curve.restore(groups["counts"]["curve"])
             self.accuracy.restore(groups["counts"]["accuracy"])
+            self.lowest.table = groups["lowest"]["table"]
+            self.lowest.margins = groups["lowest"]["margins"]
             torch.set_rng_state(groups["random"]["global"])
