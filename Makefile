@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: reproduce test install lint
+.PHONY: reproduce test test-slurm install lint
 
 # `launch` trains in parallel, which DVC cannot. `dvc repro` then finds the runs done.
 reproduce: install
@@ -11,6 +11,9 @@ reproduce: install
 
 test: install
 	$(BIN)/pytest --numprocesses auto --dist worksteal
+
+test-slurm: install
+	tests/with-slurm.sh $(BIN)/pytest -m slurm
 
 lint: install
 	$(BIN)/ruff check .

@@ -15,7 +15,7 @@ import numpy as np
 from cilrepro.data.tasks import Sequencing
 from cilrepro.files import read_json
 from cilrepro.runs.folder import METRICS, Job, RunFolder
-from cilrepro.runs.launch import launch
+from cilrepro.runs.launch import Spread, launch
 from cilrepro.runs.profiles import load_profile
 from cilrepro.runs.resolve import resolve
 from cilrepro.sources.catalogue import Catalogue
@@ -60,7 +60,7 @@ def main() -> None:
             Job(str(each), spec, RunFolder(options.out / spec.key), options.out / "first-tasks")
             for each, spec in zip(choices, specs, strict=True)
         ]
-        launch(jobs, catalogue.images, options.jobs)
+        launch(jobs, catalogue.images, Spread(options.jobs))
         scores = [read_json(job.folder.path / METRICS)["aia"] for job in jobs]
         for each, score in zip(choices, scores, strict=True):
             print(f"{fixed | each}: validation AIA {score:.2f}", flush=True)

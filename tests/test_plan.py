@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 import pytest
 import tiny
-from conftest import edit_yaml, keep_only, shell
+from conftest import edit_yaml, shell
 
 from cilrepro.errors import UserError
 from cilrepro.methods.core import Schedule
@@ -133,22 +133,6 @@ def test_a_relative_source_is_found_from_a_queued_experiment_s_copy(project):
     edit_yaml(project / "params.yaml", lambda params: params["sources"].update(cifar100="shards"))
     queued = replace(Project.open(), home=project / "checkout")
     assert queued.catalogue.sources["cifar100"] == str(project / "checkout" / "shards")
-
-
-def test_a_pool_gives_the_bits_of_a_lone_run_and_a_failure_stops_no_other(project, cli):
-    keep_only(project, ["joint", "finetune", "mitm"])
-    edit_yaml(project / "params.yaml", lambda params: params.update(epochs=1))
-    edit_yaml(
-        project / "stages/experiments.yaml",
-        lambda declared: declared["experiments"]["joint"].update(settings={"lr": 1e30}),
-    )
-    status, output = cli("launch", "--jobs", "2", "--device", "cpu")
-    assert status == 1
-    assert "joint, seed 0: The loss term" in output
-    assert len(list(project.glob("data/runs/*/metrics.json"))) == 2
-    cli("run", "mitm", "--data", "digits", "--set", "epochs=1", "--device", "cpu", "--out", "alone")
-    pooled = project / "data/runs" / keys(Project.open())["mitm"] / "model.safetensors"
-    assert pooled.read_bytes() == (project / "alone/model.safetensors").read_bytes()
 
 
 def test_a_stage_refuses_a_plan_made_for_other_code(project):

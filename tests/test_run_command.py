@@ -56,7 +56,7 @@ def test_a_finished_run_is_not_trained_again(cli):
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [(["--seed", "1"], "seed is 0 there and 1 here"), (["--set", "epochs=2"], "epochs is 8 there")],
+    [(["--seed", "1"], "seed is 0 there and 1 here"), (["--set", "epochs=2"], "epochs is 6 there")],
 )
 def test_a_folder_with_another_run_is_refused_and_left_alone(cli, change, message):
     cli(*RUN)

@@ -17,6 +17,8 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
+      - name: Point the host's name at loopback, where the tests' Slurm listens
+        run: sudo sed -i "1i 127.0.0.1 $(hostname)" /etc/hosts
       - run: bash .ci/run
       - uses: actions/upload-artifact@v4
         if: always()

@@ -1,6 +1,7 @@
 """The command line. Each command imports what it needs, so that reports load no torch."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -44,7 +45,7 @@ def run(
     compile: Compile = False,
 ) -> None:
     """Do one run. The same command resumes it, or returns at once if it is finished."""
-    from cilrepro.runs.launch import launch
+    from cilrepro.runs.launch import Spread, launch, warn_without_gpu
     from cilrepro.runs.resolve import auxiliary_of, resolve, resolve_settings
     from cilrepro.training.hardware import find_device
 
@@ -59,7 +60,9 @@ def run(
     find_device(device)
     out.mkdir(parents=True, exist_ok=True)
     print(f"{method} on {spec.describe()}, seed {seed}", flush=True)
-    launch([Job(method, spec, folder)], catalogue.images, 1, device, capture, compile)
+    jobs, spread = [Job(method, spec, folder)], Spread(1, device, capture, compile)
+    warn_without_gpu(profile, jobs, spread)
+    launch(jobs, catalogue.images, spread)
     for name, value in read_json(out / METRICS).items():
         bound = name == "min_acc" and value is not None and not folder.record()["min_acc_exact"]
         shown = "undefined" if value is None else f"{value:.2f}"
@@ -76,14 +79,36 @@ def launch(
     device: Device = "auto",
     capture: Capture = False,
     compile: Compile = False,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="List the missing runs and their cost on this machine.")
+    ] = False,
+    slurm: Annotated[bool, Option("--slurm", help="Submit them as a job array.")] = False,
+    sbatch: Annotated[
+        list[str] | None, Option(metavar="KEY=VALUE", help="With --slurm, as in partition=gpu.")
+    ] = None,
 ) -> None:
     """Do the profile's missing runs in parallel, so that `dvc repro` finds them done."""
     from cilrepro.pipeline.plan import planned_jobs
-    from cilrepro.runs.launch import launch
+    from cilrepro.runs.launch import Spread, estimate, launch, warn_without_gpu
 
+    if sbatch and not slurm:
+        raise UserError("--sbatch gives options for Slurm. Add --slurm.")
+    options = _pairs(sbatch or [], "--sbatch", "partition=gpu")
     project = Project.open(profile)
-    runs = planned_jobs(project, only)
-    launch(runs, project.catalogue.images, jobs, device, capture, compile)
+    runs, spread = planned_jobs(project, only), Spread(jobs, device, capture, compile)
+    if dry_run:
+        print(*estimate(runs, spread), sep="\n")
+        return
+    if slurm:
+        from cilrepro.runs.slurm import launch_on_slurm
+
+        if device == "auto":  # a login node says nothing of the others
+            spread = replace(spread, device="cuda" if project.profile.name == "paper" else "cpu")
+        logs = project.home / "data" / "runs" / "slurm"
+        launch_on_slurm(runs, project.catalogue.images, spread, logs, options)
+    else:
+        warn_without_gpu(project.profile.name, runs, spread)
+        launch(runs, project.catalogue.images, spread)
     print(f"The {len(runs)} runs are finished.")
 
 
@@ -154,14 +179,19 @@ def list_() -> None:
 
 
 def _parse_settings(pairs: list[str], tasks: int | None) -> dict[str, Any]:
-    chosen: dict[str, Any] = {} if tasks is None else {"tasks": tasks}
+    texts = _pairs([f"tasks={tasks}"] * (tasks is not None) + pairs, "--set", "epochs=5")
+    return {key: read_yaml(text) for key, text in texts.items()}
+
+
+def _pairs(pairs: list[str], flag: str, example: str) -> dict[str, str]:
+    chosen: dict[str, str] = {}
     for pair in pairs:
         key, equals, value = (part.strip() for part in pair.partition("="))
         if not (equals and value):
-            raise UserError(f"--set takes KEY=VALUE, as in --set epochs=5. Got '{pair}'.")
+            raise UserError(f"{flag} takes KEY=VALUE, as in {flag} {example}. Got '{pair}'.")
         if key in chosen:
             raise UserError(f"{key} is given twice. Give it once.")
-        chosen[key] = read_yaml(value)
+        chosen[key] = value
     return chosen
 
 

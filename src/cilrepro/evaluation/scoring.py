@@ -12,13 +12,17 @@ from cilrepro.data.tasks import class_ranges
 _CPU_PIXELS, _GPU_PIXELS = 250 * 32 * 32, 1000 * 32 * 32
 
 
+def batch_size(pixels: int, cuda: bool) -> int:
+    """For images of so many pixels."""
+    return max(32, (_GPU_PIXELS if cuda else _CPU_PIXELS) // pixels)
+
+
 class Scorer:
     def __init__(self, test: Images, class_counts: list[int], task_sizes: list[int]) -> None:
         """`test` is sorted by class."""
         self._test, self._tasks = test, class_ranges(task_sizes)
         self.totals = [sum(class_counts[classes]) for classes in self._tasks]
-        pixels = _GPU_PIXELS if test.labels.is_cuda else _CPU_PIXELS
-        self._batch = max(32, pixels // (test.images.shape[1] * test.images.shape[2]))
+        self._batch = batch_size(test.images.shape[1] * test.images.shape[2], test.labels.is_cuda)
 
     @torch.no_grad()
     def correct(self, predict: Callable[[Tensor], Tensor], tasks: int) -> Tensor:

@@ -12,7 +12,7 @@ from cilrepro.evaluation.results import MEASURES, Results
 from cilrepro.pipeline.plan import planned_jobs
 from cilrepro.pipeline.project import Project
 from cilrepro.reporting import tolerances
-from cilrepro.runs.launch import launch
+from cilrepro.runs.launch import Spread, launch
 
 
 def record_dumps(project: Project) -> int:
@@ -30,7 +30,7 @@ def calibrate(project: Project, seeds: int, only: list[str] | None, at_once: int
         raise UserError("The paper profile is compared with the published values. Choose another.")
     tolerances.Tolerances.of(project)  # a fault in the file should show before the training
     jobs = planned_jobs(project, only, list(range(seeds)))
-    launch(jobs, project.catalogue.images, at_once)
+    launch(jobs, project.catalogue.images, Spread(at_once))
     with TemporaryDirectory() as dumps:
         for job in jobs:
             job.copy_dump(Path(dumps))

@@ -9,6 +9,7 @@ from cilrepro.files import write_json
 from cilrepro.pipeline.prepare import prepare
 from cilrepro.pipeline.project import Project
 from cilrepro.runs.folder import METRICS, Job, RunFolder
+from cilrepro.runs.launch import warn_without_gpu
 from cilrepro.runs.resolve import resolve, setting_names
 from cilrepro.runs.spec import RunSpec
 
@@ -45,20 +46,21 @@ def plan(project: Project, seeds: list[int] | None = None) -> dict[str, list[Run
 def planned_jobs(
     project: Project, only: list[str] | None = None, seeds: list[int] | None = None
 ) -> list[Job]:
-    """The first seed of every experiment comes before the second of any."""
     for name in only or []:
         if name not in project.experiments:
             raise UserError(unknown("experiment", name, project.experiments))
     plans = plan(project, seeds)
-    jobs = [project.job(name, spec) for name in only or plans for spec in plans[name]]
-    return sorted(jobs, key=lambda job: job.spec.seed)
+    return [project.job(name, spec) for name in only or plans for spec in plans[name]]
 
 
 def write_plans(project: Project) -> None:
     folder = project.output("plan")
     folder.mkdir(parents=True, exist_ok=True)
+    jobs = []
     for name, specs in plan(project).items():
         write_json(folder / f"{name}.json", [spec.model_dump(mode="json") for spec in specs])
+        jobs += [project.job(name, spec) for spec in specs]
+    warn_without_gpu(project.profile.name, jobs)
 
 
 def _adopt_pulled_dumps(project: Project) -> None:

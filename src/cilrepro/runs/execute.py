@@ -2,6 +2,7 @@
 
 import platform
 from collections.abc import Iterator
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -11,12 +12,14 @@ from cilrepro.evaluation.metrics import compute_metrics
 from cilrepro.files import write_json, write_whole
 from cilrepro.methods.core.discovery import load_method
 from cilrepro.runs.counts import Counts
-from cilrepro.runs.folder import CHECKPOINT, FORMAT, METRICS, MODEL, Job, RunFolder
+from cilrepro.runs.folder import CHECKPOINT, FAILURE, FORMAT, METRICS, MODEL, Job, RunFolder
 from cilrepro.runs.spec import RunSpec, code_hash
 from cilrepro.training.checkpoint import Checkpoint, serialise
 from cilrepro.training.hardware import Hardware
 from cilrepro.training.runner import Progress, Runner
 from cilrepro.training.starts import Starts
+
+_loaded_code = cache(code_hash)  # an edit on disk does not reach a process that is under way
 
 
 def execute(job: Job, images: Path, hardware: Hardware, sharing: int = 1) -> Iterator[Progress]:
@@ -31,10 +34,11 @@ def execute(job: Job, images: Path, hardware: Hardware, sharing: int = 1) -> Ite
         folder.admit(spec)  # another process may have come first
         if not folder.finished:
             folder.describe(spec)
+            (folder.path / FAILURE).unlink(missing_ok=True)
             checkpoint = Checkpoint(folder.path / CHECKPOINT, sharing)
             kind, data = load_method(spec.method), spec.data.load(images)
             auxiliary = spec.auxiliary.load(images) if spec.auxiliary else None
-            context = [spec.data.fingerprint, code_hash()]
+            context = [spec.data.fingerprint, _loaded_code()]
             starts = Starts(job.starts, context) if job.starts else None
             runner = Runner(
                 kind, spec.settings, spec.seed, data, hardware, checkpoint, auxiliary, starts

@@ -12,6 +12,7 @@ FORMAT = 1
 RECORD, METRICS = "run.json", "metrics.json"
 ACCURACY, CURVE, LOWEST = "accuracy.csv", "curve.parquet", "lowest.csv"
 MODEL, CHECKPOINT = "model.safetensors", "checkpoint.safetensors"
+FAILURE = "failure.log"
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from cilrepro.errors import Failed, UserError
 from cilrepro.runs.execute import execute
-from cilrepro.runs.folder import Job
+from cilrepro.runs.folder import FAILURE, Job
 from cilrepro.training.hardware import Hardware
 from cilrepro.training.lanes import interleave
 from cilrepro.training.runner import Progress
@@ -84,7 +84,7 @@ def _lane(
 
 
 def _attempt(job: Job, images: Path, hardware: Hardware, width: int) -> Iterator[Event | None]:
-    reported, error = 0.0, None
+    reported, error, progress = 0.0, None, None
     try:
         for progress in execute(job, images, hardware, width):
             if monotonic() - reported < _INTERVAL:
@@ -94,10 +94,14 @@ def _attempt(job: Job, images: Path, hardware: Hardware, width: int) -> Iterator
                 yield Event(job.label, progress)
     except Timeout:
         raise
-    except (Failed, UserError, OSError) as failure:
+    except (UserError, OSError) as failure:
         error = str(failure)
-    except Exception:
-        error = traceback.format_exc()
+    except Exception as failure:
+        error = str(failure) if isinstance(failure, Failed) else repr(failure)
+        with suppress(OSError):
+            log = job.folder.path / FAILURE
+            log.write_text(f"{job.label}\n{progress}\n{traceback.format_exc()}", encoding="utf-8")
+            error += f"\nLog: {log}"
     yield Event(job.label, ended=True, error=error)
 
 

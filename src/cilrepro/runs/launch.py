@@ -1,44 +1,85 @@
 """Spreads runs over this machine's cores or GPUs."""
 
+from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
 
 import torch
 
+from cilrepro.runs.cost import costs, hours, total
 from cilrepro.runs.display import follow
 from cilrepro.runs.folder import Job
 from cilrepro.runs.jobs import Board, work, work_in_pool
+from cilrepro.runs.workload import Workload
 from cilrepro.training.hardware import Hardware, cores, find_device
 
 RUNS_PER_GPU = 4
 
 
-def launch(
-    jobs: list[Job],
-    images: Path,
-    at_once: int | None = None,
-    device: str = "auto",
-    capture: bool = False,
-    compile: bool = False,
-) -> None:
-    """Does the jobs that are not finished. Jobs that share a folder are one run."""
-    devices = [find_device(device)]
+@dataclass(frozen=True)
+class Spread:
+    """How a user wants runs to be done."""
+
+    at_once: int | None = None  # None: fill the machine
+    device: str = "auto"
+    capture: bool = False
+    compile: bool = False
+
+    def workers(self, jobs: list[Job]) -> tuple[list[Hardware], int]:
+        """One entry for each process, and the runs that each does side by side."""
+        devices = [find_device(self.device)]
+        if devices[0].type == "cuda":
+            if self.device == "auto":
+                devices = [torch.device("cuda", i) for i in range(torch.cuda.device_count())]
+            at_once = min(self.at_once or RUNS_PER_GPU * len(devices), len(jobs))
+            devices = devices[:at_once]
+        else:
+            threads = max(job.spec.settings["threads"] or cores() for job in jobs)
+            at_once = min(self.at_once or max(1, cores() // threads), len(jobs))
+            devices *= at_once
+        hardware = [Hardware(device, self.capture, self.compile) for device in devices]
+        return hardware, ceil(at_once / len(devices))
+
+
+def missing(jobs: list[Job]) -> list[Job]:
+    """The jobs that are not finished. Jobs that share a folder are one run."""
     distinct = {job.folder: job for job in reversed(jobs) if not job.folder.finished}
-    missing = [job for job in jobs if distinct.get(job.folder) is job]
-    if not missing:
+    return [job for job in jobs if distinct.get(job.folder) is job]
+
+
+def longest_first(jobs: list[Job]) -> list[Job]:
+    """So that no worker starts a long run when the others are almost done."""
+    weights = {}
+    for name, spec in {job.name: job.spec for job in jobs}.items():
+        try:
+            weights[name] = Workload(spec).weight
+        except Exception:  # a fault in one method: its run goes first, and reports it
+            weights[name] = torch.inf
+    return sorted(jobs, key=lambda job: -weights[job.name])
+
+
+def launch(jobs: list[Job], images: Path, spread: Spread = Spread()) -> None:
+    if not (jobs := missing(jobs)):
         return
-    if devices[0].type == "cuda":
-        if device == "auto":
-            devices = [torch.device("cuda", index) for index in range(torch.cuda.device_count())]
-        at_once = min(at_once or RUNS_PER_GPU * len(devices), len(missing))
-        devices = devices[:at_once]
-    else:
-        threads = max(job.spec.settings["threads"] or cores() for job in missing)
-        at_once = min(at_once or max(1, cores() // threads), len(missing))
-        devices *= at_once
-    workers = [Hardware(each, capture, compile) for each in devices]
-    width = ceil(at_once / len(workers))
+    workers, width = spread.workers(jobs)
+    board = Board(longest_first(jobs) if 1 < len(workers) * width < len(jobs) else jobs)
     if len(workers) == 1:
-        follow(work(Board(missing), images, workers[0], width), len(missing))
+        follow(work(board, images, workers[0], width), len(jobs))
     else:
-        follow(work_in_pool(Board(missing), images, workers, width), len(missing))
+        follow(work_in_pool(board, images, workers, width), len(jobs))
+
+
+def estimate(jobs: list[Job], spread: Spread) -> list[str]:
+    """A line for each missing run, and the total last."""
+    if not (jobs := missing(jobs)):
+        return ["No run is missing."]
+    workers, _ = spread.workers(jobs)
+    found = costs(jobs, workers[0])
+    lines = [f"{hours(c.seconds):>14} {c.disk / 1e6:7,.0f} MB  {c.label}" for c in found]
+    return [*lines, total(found, len(workers), workers[0])]
+
+
+def warn_without_gpu(profile: str, jobs: list[Job], spread: Spread = Spread()) -> None:
+    if profile == "paper" and find_device(spread.device).type != "cuda" and missing(jobs):
+        print("The paper profile is meant for GPUs. Timing this CPU...", flush=True)
+        print(estimate(jobs, spread)[-1], "The laptop profile is sized for a CPU.", flush=True)

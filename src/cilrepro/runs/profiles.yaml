@@ -8,9 +8,9 @@
 quick:
   stand_in: digits
   seeds: [0]
-  epoch_share: 0.08
+  epoch_share: 0.06
   lr_factor: 3
-  settings: {backbone: convnet, precision: fp32, threads: 1, eval_every: 32, eval_dense: 4}
+  settings: {backbone: convnet, precision: fp32, threads: 1, eval_every: 40, eval_dense: 4}
   methods:  # the stand-in has an eighth of CIFAR's images, so large batches leave too few steps
     dmc: {student_batch_size: 32, epochs: 4}
     lwf-ldc: {batch_size: 32, epochs: 4, projector_steps: 100, projector_lr: 0.01}

@@ -87,10 +87,10 @@ class Runner:
         watched = all(any(fit.monitor for fit in task) for task in fits[1:] if task)
         self.exact_min_acc = watched and (self._probes.eval_every == 1 or self._probes.min_acc_scan)
         machine, first = hardware.describe(numerics), plans[0][0]
-        self._start = None
+        self.start = None
         if starts and isinstance(first, Fit) and first.shared:
             facts = [seed, order[self.tasks[0].new], machine]
-            self._start = Start(starts, first, facts, self._probes.eval_every)
+            self.start = Start(starts, first, facts, self._probes.eval_every)
         self._loss: float | None = None
         self.at = Position()
         self._optimiser_state: dict[str, Tensor] = {}
@@ -104,8 +104,8 @@ class Runner:
         at = self.at
         for task in self.tasks[at.task :]:
             for phase in self.method.plan(task)[at.phase :]:
-                if isinstance(phase, Fit) and self._start and at.task == at.phase == 0:
-                    yield from self._shared_fit(task, phase, self._start)
+                if isinstance(phase, Fit) and self.start and at.task == at.phase == 0:
+                    yield from self._shared_fit(task, phase, self.start)
                 elif isinstance(phase, Fit):
                     yield from self._fit(task, phase)
                 else:

@@ -35,7 +35,7 @@ class Start:
             for name, d in fit.data.items()
         ]
         work = [fit.shared, fit.name, fit.clip, dict(fit.noise), schedule.model_dump(), draws]
-        key = digest([store.context, facts, work, roles, weights])
+        self.key = key = digest([store.context, facts, work, roles, weights])
         self._file = store.folder / f"{key}.safetensors"
         # Evaluation leaves the weights alone, so runs that evaluate differently share them too.
         self._curve = store.folder / f"{key}-{digest(probes)}.safetensors" if fit.monitor else None

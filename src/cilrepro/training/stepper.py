@@ -9,12 +9,12 @@ from torch.optim import SGD, Adam, Optimizer
 
 from cilrepro.data.batches import Batches
 from cilrepro.errors import Failed
-from cilrepro.methods.core import Fit, Loss, Method, Schedule
+from cilrepro.methods.core import Fit, Loss, Schedule
 from cilrepro.training.capture import Graphs
 from cilrepro.training.hardware import Hardware
 
 
-def set_modes(method: Method, optimise: Iterable[nn.Module], train: Iterable[nn.Module]) -> None:
+def set_modes(method: nn.Module, optimise: Iterable[nn.Module], train: Iterable[nn.Module]) -> None:
     """Freezes all but `optimise`, and puts all but `train` in eval mode."""
     method.requires_grad_(False).eval()
     for module in optimise:
@@ -38,7 +38,7 @@ def _optimiser(vectors: list[Tensor], schedule: Schedule, hardware: Hardware) ->
 class Stepper:
     def __init__(
         self,
-        method: Method,
+        method: nn.Module,
         fit: Fit,
         key: tuple[int | str, ...],
         hardware: Hardware,

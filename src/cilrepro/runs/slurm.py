@@ -1,0 +1,100 @@
+"""Submits runs to Slurm as one job array, and follows them until each has ended."""
+
+import re
+import shutil
+import subprocess
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from time import sleep
+from typing import Any
+
+import submitit
+
+from cilrepro.errors import Failed, UserError, messages
+from cilrepro.runs.display import follow
+from cilrepro.runs.folder import Job
+from cilrepro.runs.jobs import Event
+from cilrepro.runs.launch import RUNS_PER_GPU, Spread, launch, longest_first, missing
+from cilrepro.runs.spec import code_hash
+
+POLL = 15.0  # seconds between looks at the queue
+_MINUTES = 240  # of one allocation
+_TIMEOUTS = 100  # how often an element that reaches its time limit is requeued
+
+
+@dataclass(frozen=True)
+class _Element(submitit.helpers.Checkpointable):
+    """submitit requeues it unchanged, and its runs go on from their own checkpoints."""
+
+    jobs: list[Job]
+    images: Path
+    spread: Spread
+
+    def __call__(self) -> None:
+        with messages():
+            if any(job.spec.code != code_hash(job.spec.method) for job in self.jobs):
+                raise Failed("The code changed while this job was queued. Launch it again.")
+            launch(self.jobs, self.images, self.spread)
+
+
+def launch_on_slurm(
+    jobs: list[Job], images: Path, spread: Spread, logs: Path, options: dict[str, str]
+) -> None:
+    """`spread` describes one element, on `cpu` or `cuda`. `options` go to sbatch."""
+    for key, value in options.items():
+        if not (re.fullmatch(r"[a-z][a-z_-]*", key) and value.isprintable()):
+            raise UserError(f"--sbatch takes a long option and one line, as in time=60. Got {key}.")
+    if not shutil.which("sbatch"):
+        raise UserError("--slurm needs sbatch, which is not on the PATH. Run it on a login node.")
+    if not (jobs := longest_first(missing(jobs))):
+        return
+    gpu = spread.device != "cpu"
+    each = spread.at_once or (RUNS_PER_GPU if gpu else 1)
+    threads = max(job.spec.settings["threads"] or 4 for job in jobs)
+    own_gpus = any(key.startswith(("gres", "gpus")) for key in options)
+    executor = submitit.SlurmExecutor(logs, max_num_timeout=_TIMEOUTS)
+    executor.update_parameters(
+        job_name="cilrepro",
+        time=_MINUTES,
+        cpus_per_task=4 if gpu else each * threads,
+        gpus_per_node=1 if gpu and not own_gpus else None,
+        stderr_to_stdout=True,
+        additional_parameters={"requeue": True}
+        | {key.replace("-", "_"): value for key, value in options.items()},
+    )
+    groups = [jobs[start : start + each] for start in range(0, len(jobs), each)]
+    try:
+        elements = executor.submit_array(
+            [_Element(group, images, replace(spread, at_once=each)) for group in groups]
+        )
+    except submitit.core.utils.FailedJobError as error:
+        raise UserError(f"Slurm refused the jobs. Change --sbatch.\n{error}") from None
+    array = elements[0].job_id.partition("_")[0]
+    print(
+        f"Submitted {len(jobs)} run{'s' * (len(jobs) > 1)} as job {array}. Logs: {logs}\n"
+        f"Ctrl-C leaves them running, and `scancel {array}` stops them.",
+        flush=True,
+    )
+    owners = [(job, owner) for group, owner in zip(groups, elements, strict=True) for job in group]
+    follow(_ends(owners), len(jobs))
+
+
+def _ends(waiting: list[tuple[Job, Any]]) -> Iterator[Event]:
+    """Asks squeue, since submitit's own watcher needs an accounting database."""
+    gone: set[str] = set()
+    while waiting:
+        sleep(POLL)
+        command = ["squeue", "--me", "--all", "--array", "--noheader", "--format=%i"]
+        queue = subprocess.run(command, capture_output=True, text=True, check=False)
+        for job, element in list(waiting):
+            if job.folder.finished:
+                yield Event(job.label, ended=True)
+            elif element.job_id in gone:  # since the last look: a shared disk can lag
+                problem = f"Job {element.job_id} failed or was cancelled. Launch again to resume."
+                yield Event(job.label, ended=True, error=f"{problem}\nLog: {element.paths.stdout}")
+            else:
+                continue
+            waiting.remove((job, element))
+        if queue.returncode == 0:  # a busy controller can fail to answer
+            gone = {element.job_id for _, element in waiting} - set(queue.stdout.split())
