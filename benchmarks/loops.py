@@ -1,6 +1,6 @@
 """The two loops that the benchmarks compare: a plain one, and the runner's."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 from PIL import Image
-from torch import Tensor, nn
+from torch import nn
 from torch.nn.functional import cross_entropy, mse_loss
 from torch.utils.data import DataLoader, Dataset
 from torchvision import transforms
@@ -26,6 +26,10 @@ from cilrepro.training.hardware import Hardware
 from cilrepro.training.runner import Runner
 
 BATCH = 32
+PLAIN = transforms.Compose([transforms.ToTensor(), transforms.Normalize(MEAN, STD)])
+AUGMENTED = transforms.Compose(
+    [transforms.RandomCrop(32, padding=4), transforms.RandomHorizontalFlip(), PLAIN]
+)
 
 
 def load_images(data: str | None) -> ImageSet:
@@ -44,33 +48,25 @@ def load_images(data: str | None) -> ImageSet:
     return ImageSet([str(label) for label in range(100)], train, test)
 
 
-class _Transformed(Dataset):
-    """The second task's images, served as torchvision's CIFAR class serves them."""
+class Pictures(Dataset):
+    """Serves images as torchvision's CIFAR class does."""
 
-    def __init__(self, split: Split) -> None:
-        second = (split.labels >= 10) & (split.labels < 20)
-        self.images, self.labels = split.images[second], split.labels[second]
-        self.transform = transforms.Compose(
-            [
-                transforms.RandomCrop(32, padding=4),
-                transforms.RandomHorizontalFlip(),
-                transforms.ToTensor(),
-                transforms.Normalize(MEAN, STD),
-            ]
-        )
+    def __init__(self, split: Split, transform: Callable[[Any], Any] = lambda x: x) -> None:
+        self.images, self.targets, self._transform = split.images, split.labels.tolist(), transform
 
     def __len__(self) -> int:
-        return len(self.labels)
+        return len(self.targets)
 
-    def __getitem__(self, index: int) -> tuple[Tensor, int]:
-        return self.transform(Image.fromarray(self.images[index])), int(self.labels[index])
+    def __getitem__(self, index: int) -> tuple[Any, int]:
+        return self._transform(Image.fromarray(self.images[index])), self.targets[index]
 
 
 def plain_steps(method: str, data: ImageSet, device: torch.device) -> Iterator[None]:
     """`finetune` or `mitm` on resnet18, as commonly written: fp32, default layout, DataLoader."""
     cuda = device.type == "cuda"
+    second = (data.train.labels >= 10) & (data.train.labels < 20)
     loader = DataLoader(
-        _Transformed(data.train),
+        Pictures(Split(data.train.images[second], data.train.labels[second]), AUGMENTED),
         BATCH,
         shuffle=True,
         num_workers=4 if cuda else 0,  # on a CPU, workers would take cores from the network

@@ -1,0 +1,65 @@
+"""Shows where the time of a CPU step goes: the networks, the optimiser and the rest."""
+
+import argparse
+from collections import Counter
+from itertools import islice
+from time import perf_counter
+from typing import Any
+
+import torch
+from loops import load_images, runner_steps
+from torch.profiler import profile
+
+from cilrepro.models.network import Network
+from cilrepro.training.hardware import Hardware
+
+spent: Counter[str] = Counter()
+
+
+def clock(owner: Any, name: str) -> None:
+    function = getattr(owner, name)
+
+    def timed(*arguments: Any, **options: Any) -> Any:
+        start = perf_counter()
+        try:
+            return function(*arguments, **options)
+        finally:
+            spent[name] += perf_counter() - start
+
+    setattr(owner, name, timed)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--precision", default="auto", choices=["auto", "fp32", "bf16"])
+    precision = parser.parse_args().precision
+    for owner, name in (
+        (Network, "forward"),
+        (torch.Tensor, "backward"),
+        (torch.optim.SGD, "step"),
+    ):
+        clock(owner, name)
+    data, cpu = load_images(None), Hardware(torch.device("cpu"))
+    for backbone, threads, count in (("resnet18", None, 8), ("resnet10-small", 1, 157)):
+        for method in ("finetune", "mitm", "der++"):
+            chosen = {"backbone": backbone, "threads": threads, "precision": precision}
+            steps = runner_steps(method, data, cpu, **chosen)
+            list(islice(steps, 2))
+            spent.clear()
+            start = perf_counter()
+            list(islice(steps, count))
+            whole = perf_counter() - start
+            shares = {**spent, "rest": whole - spent.total()}
+            with profile() as profiler:
+                list(islice(steps, 3))
+            own = {event.key: event.self_cpu_time_total for event in profiler.key_averages()}
+            convolutions = sum(own[key] for key in own if "convolution" in key) / sum(own.values())
+            print(
+                f"{backbone:<15}{method:<9}{1000 * whole / count:6.1f} ms:",
+                *(f"{name} {seconds / whole:.1%}" for name, seconds in shares.items()),
+                f"(convolutions {convolutions:.0%})",
+            )
+
+
+if __name__ == "__main__":
+    main()
