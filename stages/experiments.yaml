@@ -9,16 +9,17 @@
 
 benchmarks:
   cifar100-10: {data: cifar100, settings: {tasks: 10}}
-  cifar100-20: {data: cifar100, settings: {tasks: 20}}
   tinyimagenet-10: {data: tinyimagenet, settings: {tasks: 10}}
   cifar100-10-buffer500: {data: cifar100, settings: {tasks: 10, buffer: 500}}
   cifar100-10-buffer200: {data: cifar100, settings: {tasks: 10, buffer: 200}}
+  # No table or figure looks inside the tasks of these, so only task ends are scored.
+  cifar100-20: {data: cifar100, settings: {tasks: 20, eval_every: 0}}
+  cifar10-5-buffer200: {data: cifar10, settings: {tasks: 5, classes: 10, buffer: 200, eval_every: 0}}
   # 50+5 is a first task of 50 classes and then 5 tasks.
-  cifar100-50+5: {data: cifar100, settings: {tasks: 6, first_task: 50, class_order: 1993}}
-  cifar100-50+10: {data: cifar100, settings: {tasks: 11, first_task: 50, class_order: 1993}}
-  imagenet100-50+5: {data: imagenet100, settings: {tasks: 6, first_task: 50, class_order: 1993}}
-  imagenet100-50+10: {data: imagenet100, settings: {tasks: 11, first_task: 50, class_order: 1993}}
-  cifar10-5-buffer200: {data: cifar10, settings: {tasks: 5, classes: 10, buffer: 200}}
+  cifar100-50+5: {data: cifar100, settings: &five {tasks: 6, first_task: 50, class_order: 1993, eval_every: 0}}
+  cifar100-50+10: {data: cifar100, settings: &ten {tasks: 11, first_task: 50, class_order: 1993, eval_every: 0}}
+  imagenet100-50+5: {data: imagenet100, settings: *five}
+  imagenet100-50+10: {data: imagenet100, settings: *ten}
 
 experiments:
   # MITM, Tables 1 and 4. Fine-tuning is in no table: it is the floor for the others.
