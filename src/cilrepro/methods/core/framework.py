@@ -35,7 +35,7 @@ class _Parts(MemorySettings):
     """With framework: distillation of the attention maps (Eq. 3)."""
     alpha: float = Field(default=0.5, gt=0, le=1)
     """With framework and ssl: the classification's share in Eq. 10. SimSiam has the rest."""
-    lambda_src: NonNegativeFloat = 1.0
+    lambda_src: NonNegativeFloat = 10.0
     """With framework: the weight on the source loss (Eq. 6)."""
     lambda_new: NonNegativeFloat = 0.1
     """With framework: the weight on the map loss at the student's inputs (Eq. 4)."""
