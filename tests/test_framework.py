@@ -392,7 +392,7 @@ def test_with_every_part_off_a_method_ends_like_its_base(name):
 
 def test_runs_share_a_first_task_exactly_when_they_train_it_alike(tmp_path):
     def start(method):
-        return tiny.runner(method, starts=Starts(tmp_path, None), first_task=2)._start._file
+        return tiny.runner(method, starts=Starts(tmp_path, None), first_task=2).start._file
 
     full = "bsce framework=true"
     groups = [
