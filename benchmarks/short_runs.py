@@ -31,7 +31,7 @@ HALF_FIRST = {"classes": 40, "tasks": 6, "first_task": 20, "class_order": 1993}
 TABLES: dict[str, tuple[dict[str, Any], Rows]] = {
     "mitm": ({"classes": 20, "tasks": 4, "epochs": 6}, MITM),
     "murata": (HALF_FIRST | {"epochs": 6}, MURATA),
-    "co2l": ({"classes": 10, "tasks": 5, "buffer": 200, "epochs": 12, "batch_size": 128}, CO2L),
+    "co2l": ({"classes": 10, "tasks": 5, "buffer": 200, "epochs": 6, "batch_size": 128}, CO2L),
 }
 COLUMNS = {"faa": "FAA", "aia": "AIA", "first_task_acc": "First task", "new_task_acc": "New tasks"}
 
