@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from cilrepro.data.tasks import Sequencing
+from cilrepro.data.sequencing import Sequencing
 from cilrepro.files import read_json
 from cilrepro.runs.folder import METRICS, Job, RunFolder
 from cilrepro.runs.launch import Spread, launch
@@ -32,7 +32,7 @@ FRAMEWORK = [
 
 def held_out(data: ImageSet) -> ImageSet:
     """The first task's training images. A prepared class is in the order of their hashes."""
-    first = Sequencing(class_order=1993, classes=50).order(len(data.classes))
+    first = Sequencing(class_order=1993, classes=50).order(data.classes)
     rows = np.stack([np.flatnonzero(data.train.labels == label) for label in first])
     train, validation = (
         Split(data.train.images[part.ravel()], np.arange(len(first)).repeat(part.shape[1]))

@@ -6,6 +6,9 @@
 #
 # `min_acc: true` marks the experiments whose min-ACC is published. The `paper` profile
 # evaluates those after every step.
+#
+# A `budget` lets a profile spend more or less on an experiment than on the others. Experiments
+# that come out the same in a profile are one run, and are trained once.
 
 benchmarks:
   cifar100-10: {data: cifar100, settings: {tasks: 10}}
@@ -16,16 +19,15 @@ benchmarks:
   cifar100-20: {data: cifar100, settings: {tasks: 20, eval_every: 0}}
   cifar10-5-buffer200: {data: cifar10, settings: {tasks: 5, classes: 10, buffer: 200, eval_every: 0}}
   # 50+5 is a first task of 50 classes and then 5 tasks.
-  cifar100-50+5: {data: cifar100, settings: &five {tasks: 6, first_task: 50, class_order: 1993, eval_every: 0}}
-  cifar100-50+10: {data: cifar100, settings: &ten {tasks: 11, first_task: 50, class_order: 1993, eval_every: 0}}
-  imagenet100-50+5: {data: imagenet100, settings: *five}
-  imagenet100-50+10: {data: imagenet100, settings: *ten}
+  cifar100-50+5: {data: cifar100, budget: murata, settings: &five {tasks: 6, first_task: 50, class_order: 1993, eval_every: 0}}
+  cifar100-50+10: {data: cifar100, budget: murata, settings: &ten {tasks: 11, first_task: 50, class_order: 1993, eval_every: 0}}
+  imagenet100-50+5: {data: imagenet100, budget: murata, settings: *five}
+  imagenet100-50+10: {data: imagenet100, budget: murata, settings: *ten}
 
 experiments:
-  # MITM, Tables 1 and 4. Fine-tuning is in no table: it is the floor for the others.
+  # MITM, Table 1 and the figures. Fine-tuning is in no table: it is the floor for the others.
   mitm: {title: MITM, method: mitm, benchmark: cifar100-10, min_acc: true}
   lwf-ss: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, min_acc: true}
-  logit-distillation: {title: Logit distillation, method: logit-distillation, benchmark: cifar100-10, min_acc: true}
   joint: {title: Joint training, method: joint, benchmark: cifar100-10}
   finetune: {title: Fine-tuning, method: finetune, benchmark: cifar100-10}
   ewc: {title: EWC, method: ewc, benchmark: cifar100-10, min_acc: true}
@@ -51,6 +53,19 @@ experiments:
   fetril-20-steps: {title: FeTrIL, method: fetril, benchmark: cifar100-20}
   efc-20-steps: {title: EFC, method: efc, benchmark: cifar100-20}
   mitm-20-steps: {title: MITM, method: mitm, benchmark: cifar100-20}
+
+  # MITM, Table 4
+  mitm-table4: {title: MITM, method: mitm, benchmark: cifar100-10, min_acc: true, budget: table4}
+  lwf-ss-table4: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, min_acc: true, budget: table4}
+  logit-distillation: {title: Logit distillation, method: logit-distillation, benchmark: cifar100-10, min_acc: true, budget: table4}
+
+  # The test of scale: with Table 4's runs, the same two methods at four lengths of schedule.
+  mitm-short: {title: MITM, method: mitm, benchmark: cifar100-10, budget: short}
+  lwf-ss-short: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, budget: short}
+  mitm-half: {title: MITM, method: mitm, benchmark: cifar100-10, budget: half}
+  lwf-ss-half: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, budget: half}
+  mitm-whole: {title: MITM, method: mitm, benchmark: cifar100-10, min_acc: true, budget: whole}
+  lwf-ss-whole: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, min_acc: true, budget: whole}
 
   # MITM, Table 5. With `min_acc`, lambda 1.0 is the same run as `mitm`, and is trained once.
   mitm-lambda-0.5: {title: "MITM, lambda 0.5", method: mitm, benchmark: cifar100-10, settings: {lambda: 0.5}}
@@ -83,6 +98,10 @@ experiments:
   podnet-framework-50+5: {title: PODNet + framework, method: podnet, benchmark: cifar100-50+5, settings: {framework: true}}
   bsce-50+5: {title: BSCE, method: bsce, benchmark: cifar100-50+5}
   bsce-framework-50+5: {title: BSCE + framework, method: bsce, benchmark: cifar100-50+5, settings: {framework: true}}
+
+  # Murata's main comparison, which `laptop` also runs for longer and with three seeds.
+  bsce-long: {title: BSCE, method: bsce, benchmark: cifar100-50+5, budget: framework}
+  bsce-framework-long: {title: BSCE + framework, method: bsce, benchmark: cifar100-50+5, settings: {framework: true}, budget: framework}
 
   # Murata, Table 1: CIFAR-100, 50+10
   il-baseline-50+10: {title: IL-Baseline, method: il-baseline, benchmark: cifar100-50+10}

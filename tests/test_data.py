@@ -5,8 +5,8 @@ from torchvision.transforms import functional
 from cilrepro.data.augment import CropFlip
 from cilrepro.data.batches import Batches, Draw, epoch_sizes
 from cilrepro.data.images import Images
+from cilrepro.data.sequencing import Sequencing
 from cilrepro.data.streams import stream
-from cilrepro.data.tasks import Sequencing
 from cilrepro.errors import UserError
 
 

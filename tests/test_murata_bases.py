@@ -9,7 +9,8 @@ from torch import nn
 from torch.nn.functional import normalize
 
 from cilrepro.data.batches import Batch, Sample
-from cilrepro.data.tasks import Sequencing, Task
+from cilrepro.data.sequencing import Sequencing
+from cilrepro.data.tasks import Task
 from cilrepro.methods.co2l import Co2L
 from cilrepro.methods.core import Setup, class_features
 from cilrepro.methods.core.discovery import load_method
@@ -79,7 +80,7 @@ def stored_counts(state):
 
 
 def test_the_class_order_of_seed_1993():
-    order = Sequencing(class_order=1993).order(100)
+    order = Sequencing(class_order=1993).order([str(label) for label in range(100)])
     assert order[:10] == [68, 56, 78, 8, 23, 84, 90, 65, 74, 76]
     assert order[-5:] == [67, 29, 49, 57, 33]
 

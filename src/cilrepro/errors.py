@@ -1,7 +1,7 @@
 """Errors that are shown as a message, with no traceback."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
 
@@ -19,7 +19,12 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> str:
     names = sorted(known)
     near = get_close_matches(str(name), names, n=1)
     hint = f" Did you mean '{near[0]}'?" if near else ""
-    return f"Unknown {kind} '{name}'.{hint}\nChoose from: {', '.join(names)}."
+    return f"Unknown {kind} '{name}'.{hint}\nChoose from: {some(names, 40)}."
+
+
+def some(names: Sequence[str], most: int = 10) -> str:
+    """A list that is short enough for a message."""
+    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
 
 
 @contextmanager

@@ -5,46 +5,10 @@ from itertools import accumulate
 
 import numpy as np
 import torch
-from pydantic import Field, PositiveInt
 from torch.nn.functional import interpolate
 
 from cilrepro.data.images import Images, OnDisk, Pixels
-from cilrepro.errors import UserError
-from cilrepro.settings import Frozen
 from cilrepro.sources.images import ImageSet, Split
-
-
-class Sequencing(Frozen):
-    tasks: PositiveInt = 10
-    """Number of tasks. Where the classes do not divide, earlier tasks get one more."""
-    classes: PositiveInt | None = None
-    """Use only the first N classes of the class order."""
-    class_order: int | None = Field(default=None, ge=0, lt=2**32)
-    """null: the set's own order. N: shuffled by NumPy's legacy generator with this seed."""
-    first_task: PositiveInt | None = None
-    """Classes in the first task, for a warm start. `tasks` counts that task too."""
-
-    def sizes(self, available: int) -> list[int]:
-        """The number of classes in each task."""
-        classes = self.classes or available
-        if classes > available:
-            raise UserError(f"classes is {classes}, but the data has only {available}.")
-        first = [self.first_task] if self.first_task else []
-        left, tasks = classes - sum(first), self.tasks - len(first)
-        if left < tasks or (left and not tasks):
-            start = f" with {self.first_task} in the first" if first else ""
-            raise UserError(
-                f"{classes} classes cannot be cut into {self.tasks} tasks{start}. "
-                "Every task needs a class, and every class a task: change tasks or first_task."
-            )
-        return first + [left // tasks + (task < left % tasks) for task in range(tasks)]
-
-    def order(self, available: int) -> list[int]:
-        """The set's labels that are used, in the order in which they are learned."""
-        labels = np.arange(available)
-        if self.class_order is not None:
-            labels = np.random.RandomState(self.class_order).permutation(available)
-        return labels[: self.classes].tolist()
 
 
 @dataclass(frozen=True)

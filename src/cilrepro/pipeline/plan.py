@@ -24,7 +24,7 @@ def plan(project: Project, seeds: list[int] | None = None) -> dict[str, list[Run
     plans: dict[str, list[RunSpec]] = {}
     for name, experiment in project.experiments.items():
         inputs = [prepared.get(each) for each in project.inputs_of(experiment)]
-        data, *auxiliary = inputs
+        (data, *auxiliary), scale = inputs, project.scale_of(experiment)
         try:
             known = setting_names(experiment.method)
             chosen = (
@@ -34,8 +34,8 @@ def plan(project: Project, seeds: list[int] | None = None) -> dict[str, list[Run
                 | experiment.settings
             )
             plans[name] = [
-                resolve(experiment.method, data, profile, chosen, seed, *auxiliary)
-                for seed in seeds or project.seeds
+                resolve(experiment.method, data, scale, chosen, seed, *auxiliary)
+                for seed in seeds or project.seeds_of(experiment)
                 if data and all(inputs)
             ]
         except UserError as error:

@@ -2,7 +2,7 @@
 
 from cilrepro.files import write_json
 from cilrepro.pipeline.project import Project
-from cilrepro.runs.spec import code_hash
+from cilrepro.runs.code import code_hash
 from cilrepro.sources.images import Prepared
 
 

@@ -41,6 +41,7 @@ class Params(Frozen):
 class Benchmark(Frozen):
     data: str
     settings: dict[str, Any] = Field(default_factory=dict)
+    budget: str | None = None
 
 
 class Experiment(Frozen):
@@ -49,6 +50,7 @@ class Experiment(Frozen):
     benchmark: str
     settings: dict[str, Any] = Field(default_factory=dict)
     min_acc: bool = False
+    budget: str | None = None
 
 
 class _Declared(Frozen):
@@ -92,9 +94,14 @@ class Project:
         chosen = load_profile(profile or params.profile)
         return cls(root, home, params, chosen, declared.benchmarks, declared.experiments)
 
-    @property
-    def seeds(self) -> list[int]:
-        return sorted(set(self.params.seeds or self.profile.seeds))
+    def budget_of(self, experiment: Experiment) -> str | None:
+        return experiment.budget or self.benchmarks[experiment.benchmark].budget
+
+    def scale_of(self, experiment: Experiment) -> Profile:
+        return self.profile.under(self.budget_of(experiment))
+
+    def seeds_of(self, experiment: Experiment) -> list[int]:
+        return sorted(set(self.params.seeds or self.scale_of(experiment).seeds))
 
     @property
     def catalogue(self) -> Catalogue:

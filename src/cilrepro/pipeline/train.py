@@ -3,7 +3,8 @@
 from cilrepro.errors import UserError
 from cilrepro.files import read_json, write_json
 from cilrepro.pipeline.project import Project
-from cilrepro.runs.spec import RunSpec, code_hash
+from cilrepro.runs.code import code_hash
+from cilrepro.runs.spec import RunSpec
 
 
 def train(project: Project, experiment: str) -> None:

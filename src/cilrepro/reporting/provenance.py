@@ -10,7 +10,8 @@ from cilrepro.evaluation.results import Results
 from cilrepro.methods import built_in
 from cilrepro.pipeline.project import Project
 from cilrepro.reporting.tolerances import PAPER
-from cilrepro.runs.spec import RunSpec, code_hash
+from cilrepro.runs.code import code_hash
+from cilrepro.runs.spec import RunSpec
 from cilrepro.sources.images import Prepared
 from cilrepro.sources.named import NAMED
 

@@ -40,7 +40,7 @@ def follow(events: Iterable[Event], runs: int) -> None:
                     console.print(f"{label}: waiting, since it or its first task is under way")
                     logged[label] = 0
             else:
-                loss = "" if now.loss is None else f", loss {now.loss:.3f}"
+                loss = f", loss {sum(now.losses.values()):.3f}" if now.losses else ""
                 state = f"task {now.task}/{now.tasks}{loss}"
                 if label not in bars:
                     bars[label] = display.add_task(

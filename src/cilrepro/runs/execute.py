@@ -11,15 +11,16 @@ from filelock import FileLock
 from cilrepro.evaluation.metrics import compute_metrics
 from cilrepro.files import write_json, write_whole
 from cilrepro.methods.core.discovery import load_method
+from cilrepro.runs.code import shared_code_hash
 from cilrepro.runs.counts import Counts
 from cilrepro.runs.folder import CHECKPOINT, FAILURE, FORMAT, METRICS, MODEL, Job, RunFolder
-from cilrepro.runs.spec import RunSpec, code_hash
+from cilrepro.runs.spec import RunSpec
 from cilrepro.training.checkpoint import Checkpoint, serialise
 from cilrepro.training.hardware import Hardware
 from cilrepro.training.runner import Progress, Runner
 from cilrepro.training.starts import Starts
 
-_loaded_code = cache(code_hash)  # an edit on disk does not reach a process that is under way
+_loaded_code = cache(shared_code_hash)  # an edit does not reach a process that is under way
 
 
 def execute(job: Job, images: Path, hardware: Hardware, sharing: int = 1) -> Iterator[Progress]:
@@ -61,6 +62,8 @@ def _finish(spec: RunSpec, folder: RunFolder, runner: Runner) -> None:
         device="; then ".join(runner.at.machines),
         seconds=round(runner.at.seconds, 1),
         min_acc_exact=runner.exact_min_acc,
+        class_counts=runner.method.setup.class_counts,
+        stored_shape=runner.method.setup.pixels.stored,
         versions={"python": platform.python_version(), **libraries},
     )
     write_json(folder.path / METRICS, compute_metrics(counts.accuracy, counts.inside_tasks))

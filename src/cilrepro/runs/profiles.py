@@ -24,6 +24,13 @@ class Profile(Frozen):
     lr_factor: float = 1.0
     exact_min_acc: bool = False
     stand_in: str | None = None
+    budgets: dict[str, dict[str, Any]] = Field(default_factory=dict)
+
+    def under(self, budget: str | None) -> "Profile":
+        """The scale of the experiments that have this budget."""
+        changes = self.budgets.get(budget or "", {})
+        settings = self.settings | changes.get("settings", {})
+        return Profile(**self.model_dump() | changes | {"settings": settings})
 
     def scale(self, method: str, recipe: dict[str, Any]) -> dict[str, Any]:
         """A method's published settings, at this profile's scale."""

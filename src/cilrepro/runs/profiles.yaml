@@ -4,6 +4,7 @@
 #   methods                 apply to one method's runs
 #   exact_min_acc           evaluate after every step wherever a table reports min-ACC
 #   stand_in                replaces the data of every benchmark
+#   budgets                 replace the above for the experiments that name that budget
 
 quick:
   stand_in: digits
@@ -21,14 +22,27 @@ quick:
     ucir: *herding
     podnet: *herding
     co2l: {batch_size: 64}
+  budgets:
+    short: {epoch_share: 0.01}
+    half: {epoch_share: 0.03}
 
 laptop:
   seeds: [0]
   epoch_share: 0.06
   lr_factor: 3
   settings: {backbone: resnet10-small, threads: 1, eval_every: 314, eval_dense: 4}
+  budgets:  # `launch --record` does them in this order, and then the others
+    table4: {epoch_share: 0.2, lr_factor: 1, seeds: [0, 1, 2], settings: {eval_every: 785}}
+    framework: {epoch_share: 0.06, seeds: [0, 1, 2]}
+    whole: {epoch_share: 1.0, lr_factor: 1, settings: {eval_every: 3925}}
+    short: {epoch_share: 0.06, lr_factor: 1, settings: {eval_every: 0}}
+    half: {epoch_share: 0.5, lr_factor: 1, settings: {eval_every: 0}}
+    murata: {epoch_share: 0.03}
 
 paper:
   seeds: [0, 1, 2]
   exact_min_acc: true
   settings: {eval_every: 785}
+  budgets:
+    short: {epoch_share: 0.06, seeds: [0], settings: {eval_every: 0}}
+    half: {epoch_share: 0.5, seeds: [0], settings: {eval_every: 0}}

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from cilrepro.data.tasks import Sequencing
+from cilrepro.data.sequencing import Sequencing
 from cilrepro.errors import UserError, unknown
 from cilrepro.evaluation.probes import Probes
 from cilrepro.methods.core import Request
 from cilrepro.methods.core.discovery import load_method
+from cilrepro.runs.code import code_hash
 from cilrepro.runs.profiles import Profile
-from cilrepro.runs.spec import RunSpec, code_hash
+from cilrepro.runs.spec import RunSpec
 from cilrepro.settings import Frozen
 from cilrepro.sources.images import Prepared
 from cilrepro.sources.named import NAMED
@@ -87,7 +88,7 @@ def resolve(
         settings=settings,
         departures=[key for key in recipe if settings[key] != recipe[key]],
         task_sizes=sizes,
-        class_order=[data.classes[label] for label in sequencing.order(len(data.classes))],
+        class_order=[data.classes[label] for label in sequencing.order(data.classes)],
         data=data,
         auxiliary=auxiliary,
         code=code_hash(method),

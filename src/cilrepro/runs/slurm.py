@@ -12,11 +12,11 @@ from typing import Any
 import submitit
 
 from cilrepro.errors import Failed, UserError, messages
+from cilrepro.runs.code import code_hash
 from cilrepro.runs.display import follow
 from cilrepro.runs.folder import Job
 from cilrepro.runs.jobs import Event
 from cilrepro.runs.launch import RUNS_PER_GPU, Spread, launch, longest_first, missing
-from cilrepro.runs.spec import code_hash
 
 POLL = 15.0  # seconds between looks at the queue
 _MINUTES = 240  # of one allocation

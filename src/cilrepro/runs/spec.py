@@ -2,28 +2,9 @@
 
 from typing import Any
 
-from cilrepro.files import PACKAGE, digest, digest_code
-from cilrepro.methods import method_file
+from cilrepro.files import digest
 from cilrepro.settings import Frozen
 from cilrepro.sources.images import Prepared
-
-# The code that training runs. Readers are covered by the data's fingerprint instead, and
-# metrics are recomputed from the counts.
-_SHARED_CODE = (
-    "data/*.py",
-    "models/*.py",
-    "methods/core/*.py",
-    "training/*.py",
-    "evaluation/lowest.py",
-    "evaluation/probes.py",
-    "evaluation/scoring.py",
-)
-
-
-def code_hash(method: str | None = None) -> str:
-    """The hash of the code that all methods share, and of this method's file."""
-    shared = [file for pattern in _SHARED_CODE for file in sorted(PACKAGE.glob(pattern))]
-    return digest_code(shared + ([method_file(method)] if method else []))
 
 
 class RunSpec(Frozen):

@@ -9,16 +9,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from cilrepro.data.sequencing import Sequencing
 from cilrepro.data.streams import stream
-from cilrepro.data.tasks import (
-    Sequencing,
-    Task,
-    class_counts,
-    make_tasks,
-    pixels_of,
-    select,
-    unlabelled,
-)
+from cilrepro.data.tasks import Task, class_counts, make_tasks, pixels_of, select, unlabelled
 from cilrepro.evaluation.lowest import Lowest
 from cilrepro.evaluation.probes import Probes
 from cilrepro.evaluation.scoring import Scorer
@@ -40,7 +33,7 @@ class Progress:
     tasks: int
     step: int
     steps: int
-    loss: float | None
+    losses: dict[str, float]  # by "phase/term": the means between the last two looks
 
 
 class Runner:
@@ -63,7 +56,7 @@ class Runner:
         torch.manual_seed(stream(seed, "global").initial_seed())  # for layers such as dropout
 
         sequencing, pixels, device = Sequencing.pick(settings), pixels_of(data), hardware.device
-        order, sizes = sequencing.order(len(data.classes)), sequencing.sizes(len(data.classes))
+        order, sizes = sequencing.order(data.classes), sequencing.sizes(len(data.classes))
         own = kind.Settings.pick(settings)
         setup = Setup(
             task_sizes=sizes if kind.incremental else [sum(sizes)],
@@ -91,7 +84,7 @@ class Runner:
         if starts and isinstance(first, Fit) and first.shared:
             facts = [seed, order[self.tasks[0].new], machine]
             self.start = Start(starts, first, facts, self._probes.eval_every)
-        self._loss: float | None = None
+        self._losses: dict[str, float] = {}
         self.at = Position()
         self._optimiser_state: dict[str, Tensor] = {}
         self._restore()
@@ -152,7 +145,7 @@ class Runner:
                 self._probe(task, fit)
             save = self._checkpoint.due()
             if save or at.phase_step == steps or monotonic() - checked > _CHECK_INTERVAL:
-                self._loss = stepper.check(where=f"task {task.index + 1}")
+                self._losses = stepper.check(where=f"task {task.index + 1}")
                 self.curve.fetch()
                 checked = monotonic()
             if save:  # after the check, so that no checkpoint follows a loss that is not finite
@@ -180,7 +173,7 @@ class Runner:
         return nullcontext() if self._hardware.compile else folded(self.method)  # it fuses anyway
 
     def _progress(self, task: Task) -> Progress:
-        return Progress(task.index + 1, len(self.tasks), self.at.step, self._steps, self._loss)
+        return Progress(task.index + 1, len(self.tasks), self.at.step, self._steps, self._losses)
 
     def _save(self, stepper: Stepper | None = None) -> None:
         self.at.seconds = monotonic() - self._started

@@ -103,8 +103,8 @@ class Stepper:
                 self._history[name].index_copy_(0, self._step_index, term.float()[None])
             self._step_index += 1
 
-    def check(self, where: str) -> float:
-        """The mean loss since the last call. Waits for the device, and raises if not finite."""
+    def check(self, where: str) -> dict[str, float]:
+        """Each term's mean since the last call. Waits for the device, and raises if not finite."""
         recent = torch.stack(list(self._history.values()), dim=1)[self._checked : self.done].cpu()
         for row, column in (~recent.isfinite()).nonzero()[:1].tolist():
             epoch, step = divmod(self._checked + row, len(self._batches.sizes))
@@ -114,7 +114,8 @@ class Stepper:
                 "Try a lower lr."
             )
         self._checked = self.done
-        return recent.sum(dim=1).mean().item()
+        names = (f"{self._fit.name}/{term}" for term in self._history)
+        return dict(zip(names, recent.mean(dim=0).tolist(), strict=True))
 
     def state(self) -> dict[str, Tensor]:
         """The optimiser's tensors."""
