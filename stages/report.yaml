@@ -2,7 +2,7 @@
 
 # For each table of data/published.csv: the experiment behind each row, by benchmark.
 # A row shows every metric of its table, also where the paper leaves the cell empty.
-# Experiments that no table shows are gathered in a table of their own, "further".
+# An experiment that this file does not mention is the user's own, and gets a table for nothing.
 tables:
   mitm-1:
     title: "MITM, Table 1: exemplar-free cold start on CIFAR-100 in 10 steps"
@@ -42,8 +42,8 @@ tables:
     rows:
       cifar100-10:
         Logit distillation: logit-distillation
-        Logit distillation + separated softmax: lwf-ss
-        MITM: mitm
+        Logit distillation + separated softmax: lwf-ss-table4
+        MITM: mitm-table4
   mitm-5:
     title: "MITM, Table 5: the weight on the leading loss"
     rows:
@@ -142,6 +142,61 @@ tables:
         Co2L: co2l
         Co2L + framework: co2l-framework
 
+  # Tables that no paper has. They name their `metrics`, and `beside` shows a row next to the
+  # values of a published [table, row]. With `by_epochs`, a row is called after its schedule.
+  scale:
+    title: "The test of scale: MITM and LwF-SS as the schedule grows"
+    metrics: [faa, fa_sigma]
+    by_epochs: true
+    rows:
+      cifar100-10:
+        MITM, short: mitm-short
+        MITM, as in Table 4: mitm-table4
+        MITM, half: mitm-half
+        MITM, whole: mitm-whole
+        LwF-SS, short: lwf-ss-short
+        LwF-SS, as in Table 4: lwf-ss-table4
+        LwF-SS, half: lwf-ss-half
+        LwF-SS, whole: lwf-ss-whole
+    beside:
+      MITM, whole: [mitm-4, MITM]
+      LwF-SS, whole: [mitm-4, Logit distillation + separated softmax]
+  mitm-4-whole:
+    title: "MITM's Table 4 again, at the profile's longest schedule"
+    metrics: [faa, aia, forgetting, min_acc, fa_sigma]
+    rows:
+      cifar100-10:
+        LwF-SS: lwf-ss-whole
+        MITM: mitm-whole
+    beside:
+      LwF-SS: [mitm-4, Logit distillation + separated softmax]
+      MITM: [mitm-4, MITM]
+  bsce-long:
+    title: "Murata's main comparison again, at the profile's longest schedule"
+    metrics: [aia, first_task_acc, new_task_acc]
+    rows:
+      cifar100-50+5:
+        BSCE: bsce-long
+        BSCE + framework: bsce-framework-long
+    beside:
+      BSCE: [murata-2, none]
+      BSCE + framework: [murata-2, SSL + AM + AwKD]
+  further:
+    title: "Further experiments on CIFAR-100 in 10 steps, at the scale of MITM's Table 1"
+    metrics: [faa, aia, forgetting, min_acc, fa_sigma]
+    rows:
+      cifar100-10:
+        Fine-tuning: finetune
+        LwF-SS: lwf-ss
+        MITM, Eq. 6 divided by one task's classes: mitm-norm-task
+  further-murata:
+    title: "Murata, section 4.2: a plain ResNet and an SE-ResNet"
+    metrics: [aia, first_task_acc, new_task_acc]
+    rows:
+      cifar100-50+5:
+        BSCE: bsce-50+5
+        BSCE + original SE: bsce-se
+
 # What a benchmark is called in a table that has several.
 headings:
   cifar100-10: CIFAR-100, 10 steps
@@ -159,6 +214,8 @@ main_table: mitm-4
 headline:
   mitm: [faa, aia, forgetting, min_acc, fa_sigma]
   lwf-ss: [faa]
+  mitm-table4: [faa, fa_sigma]
+  lwf-ss-table4: [faa, fa_sigma]
   bsce-50+5: [aia]
   bsce-framework-50+5: [aia]
 
@@ -174,6 +231,10 @@ figures:
     ucir-50+10, ucir-framework-50+10,
     podnet-50+10, podnet-framework-50+10,
     bsce-50+10, bsce-framework-50+10,
+  ]
+  scale: [
+    mitm-short, mitm-table4, mitm-half, mitm-whole,
+    lwf-ss-short, lwf-ss-table4, lwf-ss-half, lwf-ss-whole,
   ]
 
 # A claim says that `metric` is higher in each of `higher` than in each of `lower`, or in the first
@@ -259,32 +320,32 @@ claims:
   - text: MITM's FAA exceeds LwF-SS's.
     source: MITM, Table 4
     metric: faa
-    higher: [mitm]
-    lower: [lwf-ss]
+    higher: [mitm-table4]
+    lower: [lwf-ss-table4]
   - text: MITM's AIA exceeds LwF-SS's.
     source: MITM, Table 4
     metric: aia
-    higher: [mitm]
-    lower: [lwf-ss]
+    higher: [mitm-table4]
+    lower: [lwf-ss-table4]
   - text: MITM's min-ACC exceeds LwF-SS's.
     source: MITM, Table 4
     metric: min_acc
-    higher: [mitm]
-    lower: [lwf-ss]
+    higher: [mitm-table4]
+    lower: [lwf-ss-table4]
   - text: MITM has less task bias than both of its ablations.
     source: MITM, Table 4
     metric: fa_sigma
-    higher: [lwf-ss, logit-distillation]
-    lower: [mitm]
+    higher: [lwf-ss-table4, logit-distillation]
+    lower: [mitm-table4]
   - text: A separated softmax raises the FAA of logit distillation.
     source: MITM, Table 4
     metric: faa
-    higher: [lwf-ss]
+    higher: [lwf-ss-table4]
     lower: [logit-distillation]
   - text: A separated softmax raises the min-ACC of logit distillation.
     source: MITM, Table 4
     metric: min_acc
-    higher: [lwf-ss]
+    higher: [lwf-ss-table4]
     lower: [logit-distillation]
   - text: A lambda of 1 gives the least task bias.
     source: MITM, Table 5
@@ -375,6 +436,48 @@ claims:
     higher: [lwf]
     lower: [lwf-ss]
 
+  # Table 4 and Figure 2 again. Except in `quick`, the longest schedule is the paper's.
+  - text: At the longest schedule, MITM's FAA exceeds LwF-SS's.
+    source: MITM, Table 4
+    metric: faa
+    higher: [mitm-whole]
+    lower: [lwf-ss-whole]
+  - text: At the longest schedule, MITM's AIA exceeds LwF-SS's.
+    source: MITM, Table 4
+    metric: aia
+    higher: [mitm-whole]
+    lower: [lwf-ss-whole]
+  - text: At the longest schedule, MITM's min-ACC exceeds LwF-SS's.
+    source: MITM, Table 4
+    metric: min_acc
+    higher: [mitm-whole]
+    lower: [lwf-ss-whole]
+  - text: At the longest schedule, MITM has less task bias than LwF-SS.
+    source: MITM, Table 4
+    metric: fa_sigma
+    higher: [lwf-ss-whole]
+    lower: [mitm-whole]
+  - text: At the longest schedule, MITM shows no stability gap.
+    source: MITM, Figure 2
+    metric: stability_gap
+    higher: [2.0]
+    lower: [mitm-whole]
+  - text: At the longest schedule, LwF-SS still shows a stability gap.
+    source: MITM, Figure 2
+    metric: stability_gap
+    higher: [lwf-ss-whole]
+    lower: [2.0]
+  - text: At the longest schedule, MITM's stability gap is smaller than LwF-SS's.
+    source: MITM, Figure 2
+    metric: stability_gap
+    higher: [lwf-ss-whole]
+    lower: [mitm-whole]
+
+  - text: At the longest schedule, the framework raises BSCE's AIA.
+    source: Murata, Table 1
+    metric: aia
+    higher: [bsce-framework-long]
+    lower: [bsce-long]
   - text: On CIFAR-100 50+5, the framework raises every base method's AIA.
     source: Murata, Table 1
     metric: aia

@@ -29,12 +29,16 @@ LABELS = {
     "stability_gap": "Deepest gap",
 }
 _DEFAULT_METRICS = ("faa", "aia", "forgetting", "min_acc", "fa_sigma")
+FigureName = Literal["stability-gap", "task-heatmaps", "accuracy-over-classes", "scale"]
 Side = str | float  # an experiment or a number
 
 
 class Table(Frozen):
     title: str
     rows: dict[str, dict[str, str]]  # benchmark, row, experiment
+    metrics: list[str] = Field(default_factory=list)  # only in a table that no paper has
+    beside: dict[str, tuple[str, str]] = Field(default_factory=dict)  # row: table, row
+    by_epochs: bool = False
 
 
 class Claim(Frozen):
@@ -63,7 +67,7 @@ class Layout(Frozen):
     headings: dict[str, str] = Field(default_factory=dict)  # by benchmark
     main_table: str
     headline: dict[str, list[str]]
-    figures: dict[Literal["stability-gap", "task-heatmaps", "accuracy-over-classes"], list[str]]
+    figures: dict[FigureName, list[str]]
     claims: list[Claim]
 
     @classmethod
@@ -100,20 +104,19 @@ class Layout(Frozen):
             list(cells[["sheet", "benchmark", "row"]].itertuples(index=False)),
             self.placed(),
         )
-        _require("row", [" / ".join(p) for p in placed], list({" / ".join(p) for p in places}))
+        printed = [" / ".join(p) for p in placed if not self.tables[p[0]].metrics]
+        _require("row", printed, list({" / ".join(p) for p in places}))
         cells["experiment"] = [placed.get(place, "") for place in places]
         published = cells.to_dict("records")
         return pd.DataFrame([*published, *_left_empty(cells), *self._further(project, cells)])
 
     def _further(self, project: Project, published: pd.DataFrame) -> list[dict[str, str]]:
-        """An experiment in no table has the metrics that are published for its benchmark."""
-        placed, columns = set(self.placed().values()), _metrics_by("benchmark", published)
+        """The cells of the tables that no paper has."""
         return [
-            {"table": FURTHER, "sheet": FURTHER, "benchmark": experiment.benchmark}
-            | {"row": experiment.title, "metric": metric, "experiment": name}
-            for name, experiment in project.experiments.items()
-            if name not in placed
-            for metric in columns.get(experiment.benchmark, _DEFAULT_METRICS)
+            {"table": name, "sheet": name, "benchmark": benchmark}
+            | {"row": row, "metric": metric, "experiment": experiment}
+            for (name, benchmark, row), experiment in self.placed().items()
+            for metric in self.tables[name].metrics
         ]
 
 

@@ -13,7 +13,7 @@ from cilrepro.reporting import provenance
 from cilrepro.reporting.cells import fill_cells, write_cells, write_csv
 from cilrepro.reporting.claims import STANDARD_ERRORS, judge_claims
 from cilrepro.reporting.figures import PLOTS
-from cilrepro.reporting.layout import FURTHER, Layout
+from cilrepro.reporting.layout import Layout
 from cilrepro.reporting.tables import Sheet
 from cilrepro.reporting.tolerances import Tolerances
 
@@ -26,7 +26,6 @@ def write_report(project: Project, results: Results) -> str:
     headnote, notes = provenance.headnote(project), provenance.Notes(project, results)
 
     titles = {name: table.title for name, table in layout.tables.items()}
-    titles[FURTHER] = "Further experiments, in no published table"
     sheets = {}
     for name, title in titles.items():
         if len(rows := cells[cells["sheet"] == name]):
@@ -44,7 +43,7 @@ def write_report(project: Project, results: Results) -> str:
         png, stand_in = figures / f"{name}.png", provenance.stand_in(project, shown)
         scale = f"Profile {project.profile.name}" + (f", on {stand_in}." if stand_in else ".")
         lines = [scale, *notes.on(shown)]
-        if PLOTS[name].write(results, experiments, lines, png):
+        if name in PLOTS and PLOTS[name].write(results, experiments, lines, png):
             pictures.append((PLOTS[name], b64encode(png.read_bytes()).decode()))
 
     write_cells(cells, folder)
