@@ -128,7 +128,7 @@ def test_it_is_decoded_once_and_again_when_anything_changes(catalogue, folder, m
     table.write_text(rows := flatten(folder))
     first = catalogue.prepare(str(folder))
     with monkeypatch.context() as patch:
-        patch.setattr(streaming, "decode", None)
+        patch.setattr(streaming, "fitted", None)
         assert catalogue.prepare(str(folder)) == first
     first.mapped_files(catalogue.images)["test"].unlink()
     assert catalogue.prepare(str(folder)).exists(catalogue.images)
@@ -176,7 +176,7 @@ def test_a_huge_image_is_refused(catalogue, folder, monkeypatch):
 def test_a_full_disk_is_refused_before_decoding(catalogue, folder, monkeypatch):
     usage = shutil.disk_usage(folder)._replace(free=streaming.SPARE_BYTES + 2_000_000)
     monkeypatch.setattr(shutil, "disk_usage", lambda path: usage)
-    monkeypatch.setattr(streaming, "decode", None)
+    monkeypatch.setattr(streaming, "fitted", None)
     catalogue.images.mkdir(parents=True)
     (catalogue.images / ".train.npy.partial").write_text("left by a killed run")
     with pytest.raises(UserError, match=r"imagenet100 needs 0\.07 GB in .* are free"):

@@ -17,7 +17,6 @@ import pytest
 from PIL import Image
 
 from cilrepro.errors import UserError
-from cilrepro.sources import catalogue as catalogue_module
 from cilrepro.sources import cifar
 from cilrepro.sources.catalogue import NAMED, Catalogue
 from cilrepro.sources.download import Download
@@ -113,9 +112,8 @@ def test_every_form_of_a_set_gives_the_same_images_and_fingerprint(catalogue, tm
 
 def test_a_source_is_decoded_once_and_again_when_it_changes(catalogue, tmp_path, monkeypatch):
     folder, calls = cifar_folder(tmp_path), []
-    monkeypatch.setattr(
-        catalogue_module, "read_cifar", lambda p: calls.append(p) or cifar.read_cifar(p)
-    )
+    read = cifar.read_cifar
+    monkeypatch.setattr(cifar, "read_cifar", lambda *asked: calls.append(asked) or read(*asked))
     first = catalogue.prepare(str(folder))
     assert catalogue.prepare(str(folder)) == first
     assert len(calls) == 1
@@ -155,14 +153,14 @@ def test_damaged_archives_are_named(catalogue, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda shard: shard.unlink(), "holds no image set"),
+        (lambda shard: [s.unlink() for s in shard.parent.glob("train*")], "but no train shards"),
         (lambda shard: shard.write_bytes(shard.read_bytes()[:999]), "not a whole Parquet file"),
         (
             lambda shard: pq.write_table(pa.table({"a": [1]}), shard),
             "not in the Hugging Face layout",
         ),
-        (lambda shard: write_shard(shard, "test", truncate=True), "row 1: the image cannot be"),
-        (lambda shard: write_shard(shard, "test", slice(9)), "'class 9' has no test image"),
+        (lambda shard: write_shard(shard, "test", truncate=True), "row 1 cannot be decoded"),
+        (lambda shard: write_shard(shard, "test", slice(9)), "No images in the test shards: 'class 9'"),
         (
             lambda shard: write_shard(shard, "test", names=[*NAMES, "x"]),
             "disagree on the class 'x'",

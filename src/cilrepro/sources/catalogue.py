@@ -1,9 +1,8 @@
 """Turns a data set's name or path into prepared images, decoding each source once."""
 
-import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from pathlib import Path
 
 from filelock import FileLock
@@ -11,19 +10,12 @@ from filelock import FileLock
 from cilrepro.errors import UserError, unknown
 from cilrepro.files import digest, digest_code, read_json, write_json
 from cilrepro.sources import digits
-from cilrepro.sources.cifar import cifar_files, read_cifar
-from cilrepro.sources.imagenet import imagenet_root, list_imagenet100
-from cilrepro.sources.images import ImageSet, Prepared, store
+from cilrepro.sources.identify import Source, identify, imagenet100, stamps
+from cilrepro.sources.images import ImageSet, Prepared, store, validation_cut
+from cilrepro.sources.listed import MAX_SIZE, MIN_SIZE, FileSet
 from cilrepro.sources.named import NAMED
-from cilrepro.sources.streaming import FileSet, store_mapped
-from cilrepro.sources.tiny_imagenet import (
-    read_tiny_imagenet,
-    tiny_imagenet_files,
-    tiny_imagenet_root,
-)
-
-Reader = Callable[[], ImageSet | FileSet]
-_EMBEDDED = {"digits": digits.read_digits, "digits-auxiliary": digits.read_auxiliary}
+from cilrepro.sources.streaming import in_memory, stays_on_disk, store_mapped
+from cilrepro.sources.summary import as_text
 
 
 @dataclass(frozen=True)
@@ -43,20 +35,45 @@ class Catalogue:
             return False
         return self.sources.get(name, "download" if NAMED[name].download else "absent") == "absent"
 
-    def prepare(self, data: str) -> Prepared:
-        """Prepares the set with this name, or at this path."""
-        if data not in NAMED:
-            path = Path(data).expanduser().resolve()
-            if not path.exists():
-                raise UserError(f"{unknown('data set', data, NAMED)} No such path exists either.")
-            if imagenet_root(path) and not tiny_imagenet_root(path):
-                return self._once("imagenet100", *_imagenet100(path))
-            return self._once(path.name, *_identify(path))
-        named, source = NAMED[data], self.sources.get(data, "download")
+    def prepare(self, data: str, size: int | None = None) -> Prepared:
+        """Prepares the set with this name, or else at this path.
+
+        `size` is the side of the network's input, for a folder of images or of Parquet shards.
+        """
+        return self._prepare(data, size, None)
+
+    def validation(self, data: str, size: int | None = None, share: float = 0.2) -> Prepared:
+        """A set cut from the training images alone: a `share` of each class is its test split."""
+        if not 0 < share < 1:
+            raise UserError(f"The validation share must lie between 0 and 1, not {share}.")
+        prepared = self._prepare(data, size, share)
+        return prepared.model_copy(update={"name": f"{prepared.name} (validation cut)"})
+
+    def _prepare(self, data: str, size: int | None, share: float | None) -> Prepared:
+        if size is not None and not MIN_SIZE <= size <= MAX_SIZE:
+            raise UserError(f"The image size must be from {MIN_SIZE} to {MAX_SIZE}, not {size}.")
+        if data in NAMED:
+            return self._named(data, size, share)
+        path = Path(data).expanduser()
+        if not data or not path.exists():
+            raise UserError(f"{unknown('data set', data, NAMED)} {_no_path(path)}")
+        source = identify(path := path.resolve())
+        _check_size(data, size, source.size)
+        prepared = self._once(source.name or as_text(path.name), source, size, share)
+        named = None if source.name else NAMED.get(prepared.name)
+        if named and (named.embedded or named.classes != len(prepared.classes)):
+            return prepared.model_copy(update={"name": f"./{prepared.name}"})  # a namesake
+        return prepared
+
+    def _named(self, name: str, size: int | None, share: float | None) -> Prepared:
+        named, source = NAMED[name], self.sources.get(name, "download")
+        _check_size(name, size, named.size)
         if named.embedded:
-            return self._once(data, [digits.FILE], _EMBEDDED[data])
+            read = digits.read_digits if name == "digits" else digits.read_auxiliary
+            embedded = Source(stamps([digits.FILE]), lambda with_test: read(share))
+            return self._once(name, embedded, None, share)
         if source == "absent":
-            raise UserError(f"params.yaml has 'sources.{data}: absent'. {named.needs}")
+            raise UserError(f"params.yaml has 'sources.{name}: absent'. {named.needs}")
         if source == "download":
             if named.download is None:
                 raise UserError(f"{named.title} has no public download. {named.needs}")
@@ -65,84 +82,81 @@ class Catalogue:
             source = str(named.download.file(self.cache / "downloads"))
         if not (path := Path(source).expanduser().resolve()).exists():
             raise UserError(
-                f"In params.yaml: sources.{data} names {source}, which does not exist.\n"
+                f"In params.yaml: sources.{name} names {source}, which does not exist.\n"
                 f"{named.needs} Or set it to 'absent'."
             )
-        identify = _imagenet100 if data == "imagenet100" else _identify
-        prepared = self._once(data, *identify(path))
+        found = imagenet100(path) if name == "imagenet100" else identify(path)
+        prepared = self._once(name, found, named.size, share)
         if len(prepared.classes) != named.classes:
             raise UserError(
-                f"In params.yaml: sources.{data} names {source}, which has "
+                f"In params.yaml: sources.{name} names {source}, which has "
                 f"{len(prepared.classes)} classes. {named.title} has {named.classes}."
             )
         return prepared
 
-    def _once(self, name: str, files: list[Path], read: Reader) -> Prepared:
-        """Calls `read` unless these files, unchanged, were decoded before by the same code."""
-        stamps = sorted(map(_stamp, files))
+    def _once(self, name: str, source: Source, size: int | None, share: float | None) -> Prepared:
+        """Reads the source, unless its files, unchanged, were decoded before by the same code."""
         readers = digest_code(sorted(Path(__file__).parent.glob("*.py")))
-        note = self.images / f"{digest([name, stamps, readers])}.json"
+        note = self.images / f"{digest([name, source.state, size, share, readers])}.json"
         with self._lock():
             if note.exists():
                 prepared = Prepared(**read_json(note))
                 if prepared.exists(self.images):
                     return prepared
-            if isinstance(images := read(), FileSet):
-                prepared = store_mapped(name, images, self.images)
+            images = source.read(share is None)
+            if isinstance(images, FileSet):
+                images = images if source.size else images.sized(size)
+                prepared = self._store_listed(name, images, share)
             else:
-                prepared = store(name, images, self.images)
+                prepared = self._store(name, images, share, [], [])
             write_json(note, prepared.model_dump())
             return prepared
+
+    def _store_listed(self, name: str, files: FileSet, share: float | None) -> Prepared:
+        if share:
+            files = replace(files, test=[], notes=files.notes[1:])
+        if not stays_on_disk(files):
+            names = [entry.name for entry in files.test]
+            return self._store(name, in_memory(name, files), share, files.notes, names)
+        if share:
+            files = replace(files.cut(share, "validation"), notes=[_cut(share), *files.notes])
+        return store_mapped(name, files, self.images)
+
+    def _store(
+        self, name: str, images: ImageSet, share: float | None, notes: list[str], names: list[str]
+    ) -> Prepared:
+        if share:
+            notes = [_cut(share), *notes]
+            if not len(images.test.labels):  # the digits come cut
+                images = validation_cut(images, share)
+        return store(name, images, self.images, notes, names)
 
     def _lock(self) -> FileLock:
         self.images.mkdir(parents=True, exist_ok=True)
         return FileLock(self.images / ".lock")
 
 
-def _stamp(file: Path) -> tuple[str, int, int]:
-    """One system call a file: ImageNet100 has over 130,000, and each `dvc repro` asks."""
-    status = file.stat()
-    return str(file), status.st_size, status.st_mtime_ns
-
-
-def _imagenet100(path: Path) -> tuple[list[Path], Reader]:
-    images = list_imagenet100(path)
-    return images.train.files() + images.test.files() + images.label_files, lambda: images
-
-
-def _identify(path: Path) -> tuple[list[Path], Reader]:
-    """The files that make up the set at `path`, and the function that decodes them."""
-    if path.suffix == ".parquet" and path.is_file():
-        raise UserError(f"{path} is one shard. Name the folder that holds the shards.")
-    if path.suffix.lower() == ".zip" and path.is_file():
-        return [path], partial(read_tiny_imagenet, path)
-    if root := tiny_imagenet_root(path):
-        return tiny_imagenet_files(root), partial(read_tiny_imagenet, root)
-    if files := [path] if path.is_file() else cifar_files(path):
-        return files, partial(read_cifar, path)
-    train, test = _shards(path, "train"), _shards(path, "test")
-    if train and test:
-        from cilrepro.sources.parquet import read_parquet  # pyarrow is slow to import
-
-        return train + test, partial(read_parquet, train, test)
-    archives = [*path.glob("cifar-*-python.tar.gz"), *path.glob("tiny-imagenet-200*.zip")]
-    if len(archives) == 1:
-        return _identify(archives[0])
-    raise UserError(
-        f"{path} holds no image set. Expected train-*.parquet and test-*.parquet shards,\n"
-        "or one archive of CIFAR (the 'python version') or Tiny ImageNet, packed or unpacked."
+def _cut(share: float) -> str:
+    return (
+        f"A validation cut: a seeded {share:.0%} of each class's training images stands in for "
+        "the test split, which was not read."
     )
 
 
-def _shards(folder: Path, split: str) -> list[Path]:
-    """A split's shards, in `folder` or one level down, where the hub's repositories keep them."""
-    shards = sorted(folder.glob(f"{split}*.parquet")) or sorted(folder.glob(f"*/{split}*.parquet"))
-    if len({shard.parent for shard in shards}) > 1:
-        raise UserError(f"{folder} holds several sets. Name one, such as {shards[0].parent}.")
-    for shard in shards:
-        if (total := re.search(r"-of-(\d+)", shard.name)) and int(total[1]) != len(shards):
-            raise UserError(
-                f"{shard.parent} has {len(shards)} {split} shards, but {shard.name} is one of "
-                f"{int(total[1])}. Fetch the missing ones, or remove the extra ones."
-            )
-    return shards
+def _check_size(data: str, asked: int | None, fixed: int | None) -> None:
+    if asked and fixed and asked != fixed:
+        raise UserError(
+            f"{data} has a fixed size of {fixed}×{fixed}, so the image size cannot be {asked}.\n"
+            "Leave the size out: it is for your own folders of images or of Parquet shards."
+        )
+
+
+def _no_path(path: Path) -> str:
+    """Suggests a neighbour of the first part that is missing."""
+    missing = next((part for part in [*reversed(path.parents), path] if not part.exists()), path)
+    names = [each.name for each in missing.parent.glob("*")]
+    near = get_close_matches(missing.name, names, n=1)
+    better = (
+        f" Did you mean {missing.parent / near[0] / path.relative_to(missing)}?" if near else ""
+    )
+    return f"No such path exists either.{better}"

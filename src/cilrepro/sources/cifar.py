@@ -5,6 +5,7 @@ import pickle
 import tarfile
 import zlib
 from dataclasses import dataclass
+from gzip import BadGzipFile
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -12,8 +13,10 @@ import numpy as np
 
 from cilrepro.errors import UserError
 from cilrepro.sources.images import ImageSet, Split
+from cilrepro.sources.pictures import image_suffixes
 
 MAX_ARCHIVE_BYTES = 2**30  # unpacked; the originals hold under 200 MB
+SIDE = 32
 
 
 @dataclass(frozen=True)
@@ -32,27 +35,34 @@ _LAYOUTS = (
 )
 _NAMES = {name for layout in _LAYOUTS for name in (layout.meta, *layout.train, *layout.test)}
 
+_DAMAGE = (
+    *(tarfile.TarError, BadGzipFile, zlib.error, EOFError),
+    *(pickle.PickleError, ValueError, TypeError, IndexError, AttributeError),
+)
+
 
 def cifar_files(folder: Path) -> list[Path]:
     """The files of an unpacked archive, in `folder` or in the folder that unpacking made there."""
     for place in (folder, folder / "cifar-100-python", folder / "cifar-10-batches-py"):
-        if any((place / layout.meta).is_file() for layout in _LAYOUTS):
-            return sorted(place / name for name in _NAMES if (place / name).is_file())
+        files = sorted(place / name for name in _NAMES if (place / name).is_file())
+        if len(files) > 1:  # one alone may be a user's own file
+            return files
     return []
 
 
-def read_cifar(path: Path) -> ImageSet:
+def read_cifar(path: Path, with_test: bool = True) -> ImageSet:
     try:
         if path.is_dir():
-            return _decode({file.name: file.read_bytes() for file in cifar_files(path)})
-        return _decode(_unpack(path))
+            return _decode({file.name: file.read_bytes() for file in cifar_files(path)}, with_test)
+        return _decode(_unpack(path), with_test)
     except KeyError as error:
         problem = f"it lacks {error}"
-    except (tarfile.TarError, pickle.PickleError, zlib.error, EOFError, ValueError) as error:
+    except _DAMAGE as error:
         problem = str(error).partition("\n")[0].rstrip(":")
     raise UserError(
         f"{path} is not a whole CIFAR archive: {problem}.\n"
-        "Fetch the 'python version' again, or name a folder of Parquet shards."
+        "Fetch the 'python version' again. If these are your own images, unpack them and name "
+        "their folder."
     )
 
 
@@ -65,12 +75,16 @@ def _unpack(archive: Path) -> dict[str, bytes]:
             if size > MAX_ARCHIVE_BYTES:
                 raise ValueError("it unpacks to more than 1 GiB")
             name = PurePosixPath(member.name).name
+            if PurePosixPath(name).suffix.lower() in image_suffixes():
+                raise UserError(
+                    f"{archive} is an archive of image files. Unpack it, and name its folder."
+                )
             if name in _NAMES and member.isfile() and (file := tar.extractfile(member)):
                 files[name] = file.read()
     return files
 
 
-def _decode(files: dict[str, bytes]) -> ImageSet:
+def _decode(files: dict[str, bytes], with_test: bool) -> ImageSet:
     layout = next((layout for layout in _LAYOUTS if layout.meta in files), _LAYOUTS[0])
 
     def load(name: str) -> Any:
@@ -78,12 +92,13 @@ def _decode(files: dict[str, bytes]) -> ImageSet:
 
     def split(names: tuple[str, ...]) -> Split:
         batches = [load(name) for name in names]
-        planes = np.concatenate([batch["data"] for batch in batches]).reshape(-1, 3, 32, 32)
+        planes = np.concatenate([batch["data"] for batch in batches]).reshape(-1, 3, SIDE, SIDE)
         labels = np.concatenate([batch[f"{layout.label}s"] for batch in batches])
         return Split(np.ascontiguousarray(planes.transpose(0, 2, 3, 1), np.uint8), labels)
 
     classes = load(layout.meta)[f"{layout.label}_names"]
-    return ImageSet(classes, split(layout.train), split(layout.test))
+    train = split(layout.train)
+    return ImageSet(classes, train, split(layout.test) if with_test else Split.unread(SIDE))
 
 
 class _ArraysOnly(pickle.Unpickler):

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from cilrepro.sources.images import ImageSet, Split
+from cilrepro.sources.cuts import held_out
+from cilrepro.sources.images import ImageSet, Split, validation_cut
 
 FILE = Path(__file__).with_name("digits.csv.gz")
 TRAIN_PER_CLASS, TEST_PER_CLASS = 64, 20
@@ -20,16 +21,25 @@ AUXILIARY_PER_PAIR = 17  # of digits: 16 for train and 1 for test
 NUMBERS = sorted(range(100), key=lambda number: (number // 20, number % 10 // 5))
 
 
-def read_digits() -> ImageSet:
+def read_digits(share: float | None = None) -> ImageSet:
+    """With a `share`, composes a validation cut, from two parts of the training digits."""
     train, test = _glyphs()
+    counts = TRAIN_PER_CLASS, TEST_PER_CLASS
+    if share:
+        (glyphs, digits), spare = train, round(share * TRAIN_PER_CLASS)
+        spare = min(max(spare, 1), TRAIN_PER_CLASS - 1)
+        keys = (glyph.tobytes() for glyph in glyphs)
+        held = held_out(list("0123456789"), digits, keys, spare / TRAIN_PER_CLASS, "validation")
+        train, test = ((glyphs[part], digits[part]) for part in (~held, held))
+        counts = TRAIN_PER_CLASS - spare, spare
     return _image_set(
         [f"{number:02}" for number in NUMBERS],
-        _compose(*train, TRAIN_PER_CLASS),
-        _compose(*test, TEST_PER_CLASS),
+        _compose(*train, counts[0]),
+        _compose(*test, counts[1]),
     )
 
 
-def read_auxiliary() -> ImageSet:
+def read_auxiliary(share: float | None = None) -> ImageSet:
     """Pairs of mirrored training digits, in one class: strokes like the set's, but no image of it.
 
     Its few test images are there because every set has both splits.
@@ -38,7 +48,8 @@ def read_auxiliary() -> ImageSet:
     pairs = _compose(glyphs[:, :, ::-1], digits, AUXILIARY_PER_PAIR).images[:]
     labels = np.zeros(len(pairs), np.int64)
     spare = np.arange(len(pairs)) % AUXILIARY_PER_PAIR == 0
-    return _image_set(["unlabelled"], *(Split(pairs[r], labels[r]) for r in (~spare, spare)))
+    images = _image_set(["unlabelled"], *(Split(pairs[r], labels[r]) for r in (~spare, spare)))
+    return validation_cut(images, share) if share else images
 
 
 def _image_set(classes: list[str], train: Split, test: Split) -> ImageSet:
@@ -50,8 +61,8 @@ def _glyphs() -> list[tuple[np.ndarray, np.ndarray]]:
     """The 8×8 glyphs and their digits, for train and for test. The two share none."""
     rows = np.loadtxt(FILE, delimiter=",", dtype=np.int64)
     glyphs = (rows[:, :-1] * 255 // 16).astype(np.uint8).reshape(-1, 8, 8)
-    held_out = np.arange(len(rows)) % 4 == 0
-    return [(glyphs[part], rows[part, -1]) for part in (~held_out, held_out)]
+    for_test = np.arange(len(rows)) % 4 == 0
+    return [(glyphs[part], rows[part, -1]) for part in (~for_test, for_test)]
 
 
 def _compose(glyphs: np.ndarray, digits: np.ndarray, per_class: int) -> Split:

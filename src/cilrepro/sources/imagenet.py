@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from cilrepro.errors import UserError
+from cilrepro.sources.listed import Entry, FileSet
 from cilrepro.sources.pictures import is_jpeg_name
-from cilrepro.sources.streaming import FileSet, FileSplit
+from cilrepro.sources.summary import as_text
 
 # UCIR's subset: the first 100 of RandomState(1993).permutation(1000) over the sorted ids.
 _NUMBERS = """
@@ -20,7 +21,7 @@ _NUMBERS = """
     04599235 04604644 07614500 07831146 07892512 09468604 12267677 12620546 12768682 15075141
 """
 CLASSES = [f"n{number}" for number in _NUMBERS.split()]
-SHORT_SIDE, TRAIN_SIDE, TEST_SIDE = 256, 256, 224
+SHORT_SIDE, TEST_SIDE = 256, 224
 
 _KAGGLE = Path("ILSVRC/Data/CLS-LOC")
 _SOLUTION = "LOC_val_solution.csv"
@@ -34,8 +35,14 @@ def imagenet_root(folder: Path) -> Path | None:
     return None
 
 
-def list_imagenet100(folder: Path) -> FileSet:
-    """Finds the images of the 100 classes, and opens none. `val` is the test split."""
+def holds_imagenet100(folder: Path) -> bool:
+    """Other folders of such ids, as Imagenette's, are a user's own set."""
+    root = imagenet_root(folder)
+    return root is not None and all((root / "train" / wnid).is_dir() for wnid in CLASSES)
+
+
+def list_imagenet100(folder: Path) -> tuple[FileSet, list[Path]]:
+    """The images of the 100 classes, unopened, and any table that their labels came from."""
     if (root := imagenet_root(folder)) is None:
         raise UserError(
             f"{folder} is not an ImageNet folder: it has no folders like train/{CLASSES[0]}/.\n"
@@ -46,11 +53,17 @@ def list_imagenet100(folder: Path) -> FileSet:
     if not any(test) and (flat := _images(root / "val")):
         tables = [_find_solution(root)]
         test = _by_class(flat, tables[0])
-    return FileSet(
-        CLASSES,
-        FileSplit(train, SHORT_SIDE, TRAIN_SIDE),
-        FileSplit(_checked(root / "val", test), SHORT_SIDE, TEST_SIDE),
-        tables,
+    notes = ["The test split is val/.", "Any classes outside ImageNet100 are ignored."]
+    splits = _entries(train), _entries(_checked(root / "val", test))
+    return FileSet(CLASSES, *splits, notes, size=TEST_SIDE, short_side=SHORT_SIDE), tables
+
+
+def _entries(by_class: list[list[Path]]) -> list[Entry]:
+    """By class, then by name, so that no result depends on how a folder is listed."""
+    return sorted(
+        Entry(label, as_text(file.name), file)
+        for label, files in enumerate(by_class)
+        for file in files
     )
 
 

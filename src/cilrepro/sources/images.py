@@ -1,16 +1,20 @@
 """A decoded image set, and the files that hold it."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from pydantic import Field
 from safetensors.numpy import load_file, save
 
 from cilrepro.errors import UserError
 from cilrepro.files import digest, write_whole
 from cilrepro.settings import Frozen
+from cilrepro.sources.cuts import held_out
 from cilrepro.sources.mapped import MappedImages
+from cilrepro.sources.summary import overview, repeats
 
 SPLITS = ("train", "test")
 FORMAT = {"format": "1"}
@@ -20,6 +24,10 @@ FORMAT = {"format": "1"}
 class Split:
     images: np.ndarray | MappedImages  # uint8, (count, height, width, 3)
     labels: np.ndarray  # int64, indices into the set's class names
+
+    @classmethod
+    def unread(cls, side: int) -> "Split":
+        return cls(np.empty((0, side, side, 3), np.uint8), np.empty(0, np.int64))
 
 
 @dataclass(frozen=True)
@@ -51,6 +59,12 @@ class Prepared(Frozen):
     min_area: float = 0.0
     mapped: bool = False
     """Whether the pixels stay on disk, and `load` gives `MappedImages`."""
+    short_side: int | None = None
+    """What a test image's short side is scaled to before its centre is cut, if not `size`."""
+    train_counts: list[int] = Field(default_factory=list)
+    """The training images of each class."""
+    summary: list[str] = Field(default_factory=list)
+    """A few lines on what was read and what was skipped."""
 
     def file(self, folder: Path) -> Path:
         """The labels and, unless the set is mapped, the pixels."""
@@ -73,15 +87,35 @@ class Prepared(Frozen):
         return ImageSet(self.classes, train, test, self.shift, self.mirror, self.min_area)
 
 
-def store(name: str, images: ImageSet, folder: Path) -> Prepared:
-    """Writes a set into `folder`, under a fingerprint of its content."""
+def validation_cut(images: ImageSet, share: float) -> ImageSet:
+    """Replaces the test split with a share of the training images, chosen by their content."""
+    pixels, labels = images.train.images, images.train.labels
+    held = held_out(images.classes, labels, _hashes(images.train), share, "validation")
+    train, test = (Split(pixels[mask], labels[mask]) for mask in (~held, held))
+    return replace(images, train=train, test=test)
+
+
+def store(
+    name: str,
+    images: ImageSet,
+    folder: Path,
+    notes: Sequence[str] = (),
+    test_names: Sequence[str] = (),
+) -> Prepared:
+    """Writes a set into `folder`, under a fingerprint of its content.
+
+    `notes` and the test images' names go into the summary alone.
+    """
     arrays: dict[str, np.ndarray] = {}
+    hashes = {"train": _hashes(images.train), "test": _hashes(images.test)}
     for part, split in zip(SPLITS, (images.train, images.test), strict=True):
         check_labels(name, part, split.labels, images.classes)
-        order = _canonical_order(split)
+        # By class, then by content, so that no result depends on a source's row order.
+        order = np.lexsort((np.array(hashes[part]), split.labels))
         arrays[f"{part}.images"] = split.images[order]
         arrays[f"{part}.labels"] = split.labels[order].astype(np.int64)
     content = {key: (a.shape, hashlib.sha256(a.data).hexdigest()) for key, a in arrays.items()}
+    counts = np.bincount(arrays["train.labels"]).tolist()
     prepared = Prepared(
         name=name,
         fingerprint=digest([content, images.classes, images.shift, images.mirror, images.min_area]),
@@ -92,6 +126,12 @@ def store(name: str, images: ImageSet, folder: Path) -> Prepared:
         mirror=images.mirror,
         size=images.size,
         min_area=images.min_area,
+        train_counts=counts,
+        summary=[
+            *overview(images.classes, counts, len(images.test.labels), images.size),
+            *notes,
+            *repeats(hashes["train"], hashes["test"], test_names),
+        ],
     )
     write_whole(prepared.file(folder), save(arrays, metadata=FORMAT))
     return prepared
@@ -111,7 +151,5 @@ def check_labels(name: str, part: str, labels: np.ndarray, classes: list[str]) -
         )
 
 
-def _canonical_order(split: Split) -> np.ndarray:
-    """By class, then by content, so that no result depends on a source's row order."""
-    hashes = [hashlib.sha256(image.tobytes()).hexdigest() for image in split.images[:]]
-    return np.lexsort((np.array(hashes), split.labels))
+def _hashes(split: Split) -> list[bytes]:
+    return [hashlib.sha256(image.tobytes()).digest() for image in split.images[:]]

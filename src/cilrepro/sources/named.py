@@ -17,6 +17,7 @@ class Named:
     download: Download | None = None
     embedded: bool = False  # it ships with the package, and takes no source
     auxiliary: str = ""  # the set that lends it unlabelled images, unless a user names one
+    size: int = 32  # the side of the network's input
 
 
 def _download_or_copy(name: str) -> str:
@@ -26,9 +27,9 @@ def _download_or_copy(name: str) -> str:
 _TORONTO = "https://www.cs.toronto.edu/~kriz"
 NAMED = {
     "digits": Named(
-        "Two-digit numbers", 100, 6_400, 2_000, embedded=True, auxiliary="digits-auxiliary"
+        "Two-digit numbers", 100, 6_400, 2_000, embedded=True, auxiliary="digits-auxiliary", size=16
     ),
-    "digits-auxiliary": Named("Mirrored digit pairs", 1, 1_600, 100, embedded=True),
+    "digits-auxiliary": Named("Mirrored digit pairs", 1, 1_600, 100, embedded=True, size=16),
     "cifar100": Named(
         "CIFAR-100",
         100,
@@ -64,6 +65,7 @@ NAMED = {
             "6198c8ae015e2b3e007c7841da39ec069199b9aa3bfa943a462022fe5e43c821",
         ),
         auxiliary="cifar100",
+        size=64,
     ),
     "imagenet100": Named(
         "ImageNet100",
@@ -72,5 +74,6 @@ NAMED = {
         5_000,
         "Set sources.imagenet100 in params.yaml to your ImageNet (ILSVRC 2012) folder, "
         "the one that holds train/ and val/.",
+        size=224,
     ),
 }

@@ -1,60 +1,195 @@
 """Parquet shards as the Hugging Face hub lays out an image-classification set."""
 
-import io
 import json
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-from PIL import Image
 
 from cilrepro.errors import UserError
-from cilrepro.sources.images import ImageSet, Split
+from cilrepro.sources.cuts import TEST_SHARE
+from cilrepro.sources.listed import SPLIT_HERE, Entry, FileSet, check_count, check_same_classes
+from cilrepro.sources.shards import check_whole, shards_by_split
+from cilrepro.sources.split_names import HELD_OUT
+from cilrepro.sources.summary import as_text, counted, natural, skipped, some
+from cilrepro.sources.tree import Tree
+
+_IMAGE_COLUMNS = ("image", "img")
+_LABEL_COLUMNS = ("fine_label", "label", "labels", "class", "class_name", "category", "target")
 
 
-def read_parquet(train: list[Path], test: list[Path]) -> ImageSet:
-    """Decodes the shards of both splits. Labels are matched across shards by class name."""
-    classes: list[str] = []
-    images: list[np.ndarray] = []
-    labels: list[int] = []
-    for shard in train + test:
-        table, names = _open(shard)
-        classes = classes or names
-        if odd := set(names) ^ set(classes):
-            raise UserError(f"{shard} and {train[0]} disagree on the class '{min(odd)}'.")
-        relabel = {label: classes.index(name) for label, name in enumerate(names)}
-        for row, (cell, label) in enumerate(zip(*table.to_pydict().values(), strict=True)):
-            where = f"{shard}, row {row + 1}"
-            if label not in relabel:
-                raise UserError(f"{where}: the label {label} names no class.")
-            labels.append(relabel[label])
-            images.append(_decode(cell, where))
-            if images[-1].shape != images[0].shape:
-                raise UserError(f"{where}: all images must have the size of the first one.")
-    cut = sum(pq.read_metadata(shard).num_rows for shard in train)
-    pixels, targets = np.array(images), np.array(labels)
-    return ImageSet(classes, Split(pixels[:cut], targets[:cut]), Split(pixels[cut:], targets[cut:]))
+@dataclass(frozen=True)
+class _Columns:
+    image: str
+    label: str
+    names: list[str]  # of the classes, where the metadata has them
 
 
-def _open(shard: Path) -> tuple[pa.Table, list[str]]:
-    """The image and label columns of a shard, and its class names."""
+def list_parquet(tree: Tree, files: list[Path], with_test: bool) -> FileSet:
+    """Reads the labels, and no image. Labels are matched across shards by class name."""
+    splits = shards_by_split(tree.path, files)
+    held = next((split for split in HELD_OUT if _labelled(splits.get(split, []))), None)
+    read = {split: splits[split] for split in ("train", held if with_test else None) if split}
+    for split, shards in read.items():
+        check_whole(shards, split)
+    shards = [shard for each in read.values() for shard in each]
+    check_count(sum(map(_count, shards)), tree.path, "images")
+    columns, labels = _columns(shards[0]), {shard: _labels(shard) for shard in shards}
+    for shard in shards:
+        if odd := set(_columns(shard).names) ^ set(columns.names):
+            raise UserError(
+                f"{shard} and {shards[0]} disagree on the class '{min(odd)}'. "
+                "Fetch all shards from one version of the set."
+            )
+    found = {s: {n for shard in read[s] for n in labels[shard] if n is not None} for s in read}
+    if not found["train"]:
+        raise UserError(f"{tree.path} has no labelled training image. Name a set that has labels.")
+    if held in read:
+        check_same_classes(tree.path, found["train"], found[held], f"the {held} shards")
+    classes = [
+        n for n in columns.names or sorted(found["train"], key=natural) if n in found["train"]
+    ]
+    index = {name: label for label, name in enumerate(classes)}
+
+    def entries(split: str | None) -> list[Entry]:
+        rows = ((s, row, n) for s in read.get(split or "", []) for row, n in enumerate(labels[s]))
+        return [
+            Entry(index[name], f"row {number}", shard, row)
+            for number, (shard, row, name) in enumerate(rows, 1)
+            if name is not None
+        ]
+
+    unused = set(files) - {*splits["train"], *splits.get(held or "", [])}
+    bare = sum(each.count(None) for each in labels.values())
+    notes = [
+        f"The test split is the {held} shards." if held else SPLIT_HERE,
+        f"Images are in the column {some([columns.image])}, and labels in {some([columns.label])}.",
+        *skipped(set(columns.names) - set(classes), "class", "named, but with no image"),
+        *([f"Skipped {counted(bare, 'row')} (no label)."] if bare else []),
+        *skipped([tree.relative(s) for s in unused], "shard", "another split, or no labels"),
+    ]
+    images = FileSet(classes, entries("train"), entries(held), notes, _fetch)
+    return images if held else images.cut(TEST_SHARE, "testing")
+
+
+@contextmanager
+def _opened(shard: Path) -> Iterator[pq.ParquetFile]:
+    """Reads through a small buffer, since one row group may hold a whole set."""
     try:
-        features = json.loads(pq.read_schema(shard).metadata[b"huggingface"])["info"]["features"]
-        images = [name for name, feature in features.items() if feature.get("_type") == "Image"]
-        labels = [name for name in ("fine_label", "label") if name in features]
-        return pq.read_table(shard, columns=[images[0], labels[0]]), features[labels[0]]["names"]
-    except pa.ArrowException as error:
-        raise UserError(f"{shard} is not a whole Parquet file ({error}). Fetch it again.") from None
-    except (LookupError, TypeError):
+        with shard.open("rb") as stream:
+            yield pq.ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
+    except (pa.ArrowException, OSError) as error:
+        problem = str(error).partition("\n")[0]
         raise UserError(
-            f"{shard} is not in the Hugging Face layout. Its 'huggingface' metadata must "
-            "describe an Image column, and a 'label' or 'fine_label' column with class names."
+            f"{shard} is not a whole Parquet file ({problem}). Fetch it again."
         ) from None
 
 
-def _decode(cell: dict[str, bytes], where: str) -> np.ndarray:
+def _count(shard: Path) -> int:
+    with _opened(shard) as file:
+        return file.metadata.num_rows
+
+
+def _columns(shard: Path) -> _Columns:
+    with _opened(shard) as file:
+        schema = file.schema_arrow
     try:
-        return np.asarray(Image.open(io.BytesIO(cell["bytes"])).convert("RGB"))
-    except (OSError, TypeError, Image.DecompressionBombError):
-        raise UserError(f"{where}: the image cannot be decoded. Fetch the shard again.") from None
+        features = json.loads(schema.metadata[b"huggingface"])["info"]["features"]
+        names = {c: f["names"] for c, f in features.items() if isinstance(f, dict) and "names" in f}
+    except (LookupError, TypeError, ValueError, AttributeError):
+        names = {}
+    images = [column.name for column in schema if _holds_files(column.type)]
+    plain = [column.name for column in schema if _holds_labels(column.type)]
+    labels = [name for name in plain if name in names] or plain
+    usual = [name for word in _LABEL_COLUMNS for name in labels if name.lower() == word]
+    usual = usual or [name for name in labels if "label" in name.lower()]
+    if not images or not (usual or len(labels) == 1 or names.keys() & labels):
+        raise UserError(
+            f"{shard} is not in the Hugging Face layout for image classification. Its columns are "
+            f"{', '.join(schema.names)}.\nIt needs one that holds the images' bytes, and one with "
+            "a single class for each: name that one 'label'."
+        )
+    image, label = next((n for n in images if n in _IMAGE_COLUMNS), images[0]), (usual or labels)[0]
+    return _Columns(image, label, _distinct(names.get(label) or []))
+
+
+def _holds_files(kind: pa.DataType) -> bool:
+    if pa.types.is_struct(kind):
+        return kind.get_field_index("bytes") >= 0
+    return kind in (pa.binary(), pa.large_binary(), pa.binary_view())
+
+
+def _holds_labels(kind: pa.DataType) -> bool:
+    others = (pa.string(), pa.large_string(), pa.string_view(), pa.bool_())
+    return pa.types.is_integer(kind) or pa.types.is_dictionary(kind) or kind in others
+
+
+def _distinct(names: list[object]) -> list[str]:
+    """Two classes may share a name, as ImageNet's two cranes do. Each then gets its number."""
+    texts = [as_text(str(name)) for name in names]
+    counts = Counter(texts)
+    return [text if counts[text] == 1 else f"{text} ({n})" for n, text in enumerate(texts)]
+
+
+def _labels(shard: Path) -> list[str | None]:
+    """Each row's class name. The hub marks a row without one as -1."""
+    columns = _columns(shard)
+    with _opened(shard) as file:
+        values = file.read([columns.label]).column(0).to_pylist()
+    names: dict[object, str | None] = dict.fromkeys([None, -1, ""])
+    for value in dict.fromkeys(values):
+        if value in names:
+            continue
+        if not columns.names:
+            names[value] = as_text(str(value))
+        elif value in range(len(columns.names)):
+            names[value] = columns.names[value]
+        elif (text := as_text(str(value))) in columns.names:
+            names[value] = text
+        else:
+            raise UserError(
+                f"{shard}, row {values.index(value) + 1}: the label {value} names no class. "
+                f"Labels must run from 0 to {len(columns.names) - 1}."
+            )
+    return [names[value] for value in values]
+
+
+def _labelled(shards: list[Path]) -> bool:
+    """A damaged shard counts as labelled, so that it is named if its split is read."""
+    for shard in shards:
+        try:
+            with _opened(shard) as file:
+                kinds = file.schema_arrow.types
+            if any(map(_holds_files, kinds)) and not any(map(_holds_labels, kinds)):
+                continue
+            if any(name is not None for name in _labels(shard)):
+                return True
+        except UserError:
+            return True
+    return False
+
+
+def _fetch(entries: list[Entry]) -> Iterator[Path | bytes]:
+    """Holds a few rows at a time."""
+    for shard, group in groupby(entries, lambda entry: entry.file):
+        wanted, column, row = {entry.row for entry in group}, _columns(shard).image, 0
+        with _opened(shard) as file:
+            for batch in file.iter_batches(32, columns=[column], use_threads=False):
+                for cell in batch.column(0).to_pylist():
+                    if row in wanted:
+                        yield _content(cell, f"{shard}, row {row + 1}")
+                    row += 1
+
+
+def _content(cell: dict[str, bytes | None] | bytes | None, where: str) -> bytes:
+    if content := cell["bytes"] if isinstance(cell, dict) else cell:
+        return content
+    raise UserError(
+        f"{where} holds no image. Save the set with its images embedded, not as paths, "
+        "or name the folder of the image files."
+    )

@@ -1,14 +1,24 @@
 """Decodes one image file, and cuts it to size."""
 
 import io
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from functools import cache
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from cilrepro.errors import UserError
+from cilrepro.sources.images import Prepared
 
-MAX_PIXELS = 80_000_000
+MAX_PIXELS = 256_000_000  # phones take 200 million
+# EPS starts Ghostscript, and IPTC can wrap it. Pillow knows the others, but cannot decode them.
+_BARRED = {"EPS", "IPTC", "BUFR", "GRIB", "HDF5", "MPEG", "WMF"}
+_SIGNED = ("JPEG", "PNG", "GIF", "WEBP", "TIFF", "BMP")  # no other file starts as these do
+_HUGE_PIXELS, _one_huge_image = 2**25, threading.Lock()
 
 
 def is_jpeg_name(name: str) -> bool:
@@ -16,20 +26,103 @@ def is_jpeg_name(name: str) -> bool:
     return name.lower().endswith((".jpeg", ".jpg")) and not name.startswith(".")
 
 
-def decode(source: Path | bytes, where: str) -> Image.Image:
-    """An RGB image. The content decides the format, since ImageNet has a PNG named .JPEG."""
+@cache
+def _formats() -> list[str]:
+    """The formats that are read. The first call sets Pillow up."""
+    Image.init()
+    Image.MAX_IMAGE_PIXELS = MAX_PIXELS  # its own limit is under a phone's photograph
+    warnings.filterwarnings("ignore", module=r"PIL\.")  # odd metadata, with no file's name
+    return [name for name in Image.ID if name not in _BARRED]
+
+
+@cache
+def image_suffixes() -> set[str]:
+    formats = [*_formats(), "MPO"]  # which the JPEG reader opens
+    return {suffix for suffix, name in Image.registered_extensions().items() if name in formats}
+
+
+def starts_as_image(file: Path) -> bool:
+    """For a file whose name does not tell, as browsers save some."""
     try:
-        with Image.open(io.BytesIO(source) if isinstance(source, bytes) else source) as image:
+        with Image.open(file, formats=[name for name in _formats() if name in _SIGNED]):
+            return True
+    except Image.DecompressionBombError:
+        return True
+    except (OSError, ValueError):
+        return False
+
+
+@contextmanager
+def _opened(source: Path | bytes, where: str) -> Iterator[Image.Image]:
+    """The content decides the format, since ImageNet has a PNG named .JPEG."""
+    file = io.BytesIO(source) if isinstance(source, bytes) else source
+    try:
+        with Image.open(file, formats=_formats()) as image:
             if image.width * image.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
-            return image.convert("RGB")
+            yield image
+        return
     except Image.DecompressionBombError:
         raise UserError(f"{where} has more than {MAX_PIXELS:,} pixels. Shrink it.") from None
     except Image.UnidentifiedImageError:
-        problem = "it is not an image"
-    except (OSError, SyntaxError, ValueError) as error:
-        problem = str(error)
-    raise UserError(f"{where} cannot be decoded: {problem}.\nReplace it with a whole copy.")
+        problem = "it is not an image that Pillow reads"
+    except Exception as error:  # each decoder has its own ways to fail
+        if isinstance(error, OSError) and error.filename:
+            raise UserError(f"{where} cannot be opened: {error.strerror}.") from None
+        problem = str(error).rstrip(".") or type(error).__name__
+    raise UserError(
+        f"{where} cannot be decoded: {problem}.\nReplace it with a whole copy, or remove it."
+    )
+
+
+def short_side_of(source: Path | bytes, where: str) -> int:
+    """Reads the header alone."""
+    with _opened(source, where) as image:
+        return min(image.size)
+
+
+def decode(source: Path | bytes, where: str) -> Image.Image:
+    """The whole image, upright and in RGB."""
+    with _opened(source, where) as image:
+        return _as_seen(image).copy()
+
+
+def fitted(source: Path | bytes, where: str, short_side: int, side: int) -> np.ndarray:
+    """The image's `centre`, upright and in RGB."""
+    with _opened(source, where) as image:
+        # JPEG can decode at down to an eighth of its size. Twice the target keeps it sharp.
+        image.draft(None, (2 * short_side, 2 * short_side))
+        with _one_huge_image if image.width * image.height > _HUGE_PIXELS else nullcontext():
+            return centre(_as_seen(image), short_side, side)
+
+
+def as_test_image(source: Path, data: Prepared) -> np.ndarray:
+    """The pixels that this file would have as a test image of `data`: uint8, (size, size, 3)."""
+    return fitted(source, str(source), data.short_side or data.size, data.size).copy()
+
+
+def _as_seen(image: Image.Image) -> Image.Image:
+    """The first frame as a viewer shows it: upright, in 8-bit RGB, on white."""
+    image.load()
+    with suppress(Exception):  # damaged metadata does not spoil the pixels
+        ImageOps.exif_transpose(image, in_place=True)
+    if image.mode.startswith(("I", "F")):
+        image = _eight_bits(image)
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return image if image.mode == "RGB" else image.convert("RGB")
+
+
+def _eight_bits(image: Image.Image) -> Image.Image:
+    """Scales deep greys, which Pillow would clip. Only 16 bits have a white of their own."""
+    values = np.nan_to_num(np.asarray(image, np.float32), posinf=0, neginf=0)
+    black, white = float(values.min()), float(values.max())
+    whites = {"F": (1, 255, 65535), "I": (255, 65535)}.get(image.mode, (65535,))
+    if black >= 0 and white <= whites[-1]:
+        black, white = 0, next(each for each in whites if white <= each)
+    return Image.fromarray(
+        np.rint((values - black) * (255 / (white - black or 1))).astype(np.uint8)
+    )
 
 
 def centre(image: Image.Image, short_side: int, side: int) -> np.ndarray:

@@ -1,55 +1,45 @@
-"""Decodes image files straight into a memory-mapped store, a few at a time."""
+"""Decodes a listed set a few images at a time: into memory, or into a memory-mapped store."""
 
 import hashlib
 import os
 import shutil
 from collections import deque
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from rich.console import Console
+from rich.markup import escape
 from rich.progress import track
 from safetensors.numpy import save
 
 from cilrepro.errors import UserError
 from cilrepro.files import digest, write_whole
-from cilrepro.sources.images import FORMAT, SPLITS, ImageSet, Prepared
-from cilrepro.sources.pictures import centre, decode
+from cilrepro.sources.images import FORMAT, SPLITS, ImageSet, Prepared, Split
+from cilrepro.sources.listed import Entry, FileSet, labels_of
+from cilrepro.sources.pictures import fitted
+from cilrepro.sources.summary import overview, repeats
 
 THREADS = min(os.cpu_count() or 1, 16)  # Pillow decodes and scales without the GIL
 SPARE_BYTES = 2**26  # left free, so that the store itself never fills the disk
+MAX_RESIDENT_BYTES = 1_500_000_000  # Tiny ImageNet has 1.35 GB
+MAX_NAMED = 10  # damaged images in one message
 
 
-@dataclass(frozen=True)
-class FileSplit:
-    by_class: list[list[Path]]  # none is empty
-    short_side: int  # each image is scaled to this,
-    side: int  # and its centre is cut to this
-
-    @property
-    def shape(self) -> tuple[int, int, int, int]:
-        return sum(map(len, self.by_class)), self.side, self.side, 3
-
-    def files(self) -> list[Path]:
-        """By class, then by name, so that no result depends on how a folder is listed."""
-        return [file for files in self.by_class for file in sorted(files, key=lambda f: f.name)]
-
-    def labels(self) -> np.ndarray:
-        counts = [len(files) for files in self.by_class]
-        return np.repeat(np.arange(len(counts), dtype=np.int64), counts)
+def stays_on_disk(files: FileSet) -> bool:
+    return files.short_side != files.size or files.decoded_bytes > MAX_RESIDENT_BYTES
 
 
-@dataclass(frozen=True)
-class FileSet:
-    """A set whose images are listed, and not yet decoded."""
-
-    classes: list[str]
-    train: FileSplit
-    test: FileSplit
-    label_files: list[Path]  # any tables that the labels were read from
+def in_memory(name: str, files: FileSet) -> ImageSet:
+    """The rows are in the order of the entries."""
+    cut = len(files.train)
+    pixels = np.empty((cut + len(files.test), files.size, files.size, 3), np.uint8)
+    for row, image in _decoded(name, files):
+        pixels[row] = image
+    train = Split(pixels[:cut], labels_of(files.train))
+    return ImageSet(files.classes, train, Split(pixels[cut:], labels_of(files.test)), files.shift)
 
 
 def store_mapped(name: str, files: FileSet, folder: Path) -> Prepared:
@@ -57,30 +47,46 @@ def store_mapped(name: str, files: FileSet, folder: Path) -> Prepared:
 
     The caller holds the folder's lock. The labels are written last: without them there is no set.
     """
-    splits = dict(zip(SPLITS, (files.train, files.test), strict=True))
+    labels = {"train": labels_of(files.train), "test": labels_of(files.test)}
     partial = {part: folder / f".{part}.npy.partial" for part in SPLITS}
     try:
         _remove(partial)  # what a killed run left
         _check_space(name, files, folder)
-        content = {s: _write(splits[s], partial[s], f"{name}, {s}") for s in SPLITS}
+        hashes = _write(name, files, labels, partial)
+        counts = np.bincount(labels["train"]).tolist()
+        content = {s: _digest(hashes[s], labels[s]) for s in SPLITS}
         prepared = Prepared(
             name=name,
-            fingerprint=digest([FORMAT, content, files.classes]),
-            train_images=files.train.shape[0],
-            test_images=files.test.shape[0],
+            fingerprint=digest([FORMAT, content, files.classes, files.short_side, files.size]),
+            train_images=len(files.train),
+            test_images=len(files.test),
             classes=files.classes,
-            shift=ImageSet.shift,
+            shift=files.shift,
             mirror=ImageSet.mirror,
-            size=files.test.side,
+            size=files.size,
             mapped=True,
+            short_side=files.short_side,
+            train_counts=counts,
+            summary=[
+                *overview(files.classes, counts, len(files.test), files.size),
+                *files.notes,
+                *repeats(hashes["train"], hashes["test"], [entry.name for entry in files.test]),
+            ],
         )
         for part, file in prepared.mapped_files(folder).items():
             partial[part].replace(file)
     finally:
         _remove(partial)
-    labels = {f"{part}.labels": split.labels() for part, split in splits.items()}
-    write_whole(prepared.file(folder), save(labels, metadata=FORMAT))
+    arrays = {f"{part}.labels": np.sort(labels[part]) for part in SPLITS}
+    write_whole(prepared.file(folder), save(arrays, metadata=FORMAT))
     return prepared
+
+
+def _digest(hashes: list[bytes], labels: np.ndarray) -> str:
+    """Of a split in its stored order."""
+    order = np.argsort(labels, kind="stable")
+    content = labels[order].tobytes() + b"".join(hashes[row] for row in order)
+    return hashlib.sha256(content).hexdigest()
 
 
 def _remove(files: dict[str, Path]) -> None:
@@ -89,7 +95,7 @@ def _remove(files: dict[str, Path]) -> None:
 
 
 def _check_space(name: str, files: FileSet, folder: Path) -> None:
-    needed = int(np.prod(files.train.shape) + np.prod(files.test.shape)) + SPARE_BYTES
+    needed = files.decoded_bytes + SPARE_BYTES
     if (free := shutil.disk_usage(folder).free) < needed:
         raise UserError(
             f"{name} needs {needed / 1e9:.2f} GB in {folder}, where {free / 1e9:.2f} GB are free.\n"
@@ -97,32 +103,62 @@ def _check_space(name: str, files: FileSet, folder: Path) -> None:
         )
 
 
-def _write(split: FileSplit, target: Path, title: str) -> str:
-    """Writes a .npy file and returns a hash of its shape, labels and pixels."""
-    content = hashlib.sha256(repr(split.shape).encode() + split.labels().tobytes())
+def _write(
+    name: str, files: FileSet, labels: dict[str, np.ndarray], targets: dict[str, Path]
+) -> dict[str, list[bytes]]:
+    """Writes a .npy file for each split, sorted by class. Returns a hash of each entry's image."""
+    hashes: dict[str, list[bytes]] = {part: [] for part in SPLITS}
+    places = {part: np.argsort(np.argsort(labels[part], kind="stable")) for part in SPLITS}
     # Plain writes keep no page resident, and a full disk raises where a mapping would crash.
-    with target.open("wb") as file, closing(_decoded(split)) as images:
-        header = {"descr": "|u1", "fortran_order": False, "shape": split.shape}
-        np.lib.format.write_array_header_1_0(file, header)
-        for image in track(images, title, split.shape[0], transient=True):
-            content.update(image.data)
-            file.write(image.data)
-        file.flush()
-        os.fsync(file.fileno())
-    return content.hexdigest()
+    with targets["train"].open("wb") as train, targets["test"].open("wb") as test:
+        stores, starts, cut = {"train": train, "test": test}, {}, len(files.train)
+        for part, side in zip(SPLITS, (files.short_side, files.size), strict=True):
+            shape = (len(labels[part]), side, side, 3)
+            header = {"descr": "|u1", "fortran_order": False, "shape": shape}
+            np.lib.format.write_array_header_1_0(stores[part], header)
+            starts[part] = stores[part].tell()
+        with closing(_decoded(name, files)) as images:
+            for row, image in images:
+                part, row = ("train", row) if row < cut else ("test", row - cut)
+                stores[part].seek(starts[part] + int(places[part][row]) * image.nbytes)
+                stores[part].write(image.data)
+                hashes[part].append(hashlib.sha256(image.data).digest())
+        for store in stores.values():
+            store.flush()
+            os.fsync(store.fileno())
+    return hashes
 
 
-def _decoded(split: FileSplit) -> Generator[np.ndarray, None, None]:
-    """The images in order. Only a few per thread are ever decoded ahead of the writer."""
-
-    def read(file: Path) -> np.ndarray:
-        return centre(decode(file, str(file)), split.short_side, split.side)
-
-    ahead: deque[Future[np.ndarray]] = deque()
+def _decoded(name: str, files: FileSet) -> Generator[tuple[int, np.ndarray], None, None]:
+    """The training images and then the test images, numbered. Names the damaged ones together."""
+    problems: list[str] = []
+    console, count = Console(stderr=True), len(files.train) + len(files.test)
+    shown = {"console": console, "transient": True, "disable": not console.is_terminal}
     with ThreadPoolExecutor(THREADS) as pool:
-        for file in split.files():
-            ahead.append(pool.submit(read, file))
+        futures = track(_submitted(files, pool), escape(name), count, **shown)  # type: ignore[arg-type]
+        for row, future in enumerate(futures):
+            try:
+                yield row, future.result()
+            except UserError as error:
+                problems.append(str(error))
+                if len(problems) == MAX_NAMED:
+                    break
+    if problems:
+        causes, _, fixes = zip(*(problem.partition("\n") for problem in problems), strict=True)
+        more = ["There may be more."] if len(problems) == MAX_NAMED else []
+        raise UserError("\n".join([*causes, *more, *sorted(set(fixes) - {""})]))
+
+
+def _submitted(files: FileSet, pool: ThreadPoolExecutor) -> Iterator[Future[np.ndarray]]:
+    """Only a few images per thread are ever decoded ahead of their reader."""
+    ahead: deque[Future[np.ndarray]] = deque()
+    splits: list[tuple[list[Entry], int]] = [
+        (files.train, files.short_side),
+        (files.test, files.size),
+    ]
+    for entries, side in splits:
+        for entry, source in zip(entries, files.fetch(entries), strict=True):
+            ahead.append(pool.submit(fitted, source, entry.where, files.short_side, side))
             if len(ahead) > 8 * THREADS:
-                yield ahead.popleft().result()
-        while ahead:
-            yield ahead.popleft().result()
+                yield ahead.popleft()
+    yield from ahead

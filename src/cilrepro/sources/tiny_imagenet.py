@@ -18,11 +18,24 @@ _CLASSES, _ANNOTATIONS = "wnids.txt", "val/val_annotations.txt"
 
 
 def tiny_imagenet_root(folder: Path) -> Path | None:
-    """The unpacked archive: `folder` itself, or the folder that unpacking made there."""
+    """The unpacked archive: `folder` itself, or the folder that unpacking made there.
+
+    A copy whose `val` was sorted into class folders is an ordinary folder of images.
+    """
     for place in (folder, folder / "tiny-imagenet-200"):
-        if (place / _CLASSES).is_file() or (place / _ANNOTATIONS).is_file():
+        listed = (place / _CLASSES).is_file() or (place / _ANNOTATIONS).is_file()
+        if listed and any(place.glob("val/images/*")):
             return place
     return None
+
+
+def is_tiny_imagenet(archive: Path) -> bool:
+    """A damaged archive is known by its name."""
+    try:
+        with ZipFile(archive) as opened:
+            return any(name.endswith((_CLASSES, _ANNOTATIONS)) for name in opened.namelist())
+    except BadZipFile:
+        return archive.name.startswith("tiny-imagenet")
 
 
 def tiny_imagenet_files(root: Path) -> list[Path]:
@@ -33,13 +46,13 @@ def tiny_imagenet_files(root: Path) -> list[Path]:
     return files
 
 
-def read_tiny_imagenet(path: Path) -> ImageSet:
+def read_tiny_imagenet(path: Path, with_test: bool = True) -> ImageSet:
     """Reads the archive, or the root of an unpacked one. `val` is the test split."""
     try:
         if path.is_file():
-            return _read_archive(path)
+            return _read_archive(path, with_test)
         files = {file.relative_to(path).as_posix(): file for file in tiny_imagenet_files(path)}
-        return _decode(path, files, lambda name: files[name].read_bytes())
+        return _decode(path, files, lambda name: files[name].read_bytes(), with_test)
     except KeyError as error:
         problem = f"it lacks {error}"
     except (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
@@ -50,7 +63,7 @@ def read_tiny_imagenet(path: Path) -> ImageSet:
     )
 
 
-def _read_archive(path: Path) -> ImageSet:
+def _read_archive(path: Path, with_test: bool) -> ImageSet:
     """Decodes from the archive: nothing is written to disk."""
     _check_size(path, path.stat().st_size)
     with ZipFile(path) as archive:
@@ -67,7 +80,7 @@ def _read_archive(path: Path) -> ImageSet:
             with archive.open(members[name]) as file:
                 return file.read(members[name].file_size)  # no more than was counted above
 
-        return _decode(path / root, members, read)
+        return _decode(path / root, members, read, with_test)
 
 
 def _check_size(path: Path, size: int) -> None:
@@ -78,13 +91,15 @@ def _check_size(path: Path, size: int) -> None:
         )
 
 
-def _decode(root: Path, names: Collection[str], read: Callable[[str], bytes]) -> ImageSet:
+def _decode(
+    root: Path, names: Collection[str], read: Callable[[str], bytes], with_test: bool
+) -> ImageSet:
     classes = read(_CLASSES).decode("utf-8-sig").split()
     labels = {wnid: label for label, wnid in enumerate(classes)}
     if not classes or len(labels) < len(classes):
         raise ValueError(f"{_CLASSES} must name each class once")
     train = _train_labels(names, labels)
-    test = _test_labels(read(_ANNOTATIONS).decode("utf-8-sig"), labels)
+    test = _test_labels(read(_ANNOTATIONS).decode("utf-8-sig"), labels) if with_test else {}
     if len(train) + len(test) > MAX_IMAGES:
         raise ValueError(f"it has more than {MAX_IMAGES:,} images")
 

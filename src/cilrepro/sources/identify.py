@@ -1,0 +1,86 @@
+"""Tells what kind of set lies at a path, and whether its files have changed."""
+
+import tarfile
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from cilrepro.errors import UserError
+from cilrepro.sources import cifar, imagenet, tiny_imagenet
+from cilrepro.sources.folders import list_folders
+from cilrepro.sources.images import ImageSet
+from cilrepro.sources.listed import FileSet
+from cilrepro.sources.pictures import image_suffixes
+from cilrepro.sources.tree import Tree
+
+
+@dataclass(frozen=True)
+class Source:
+    state: object  # changes whenever the files do; JSON can hold it
+    read: Callable[[bool], ImageSet | FileSet]  # with False, the test split is left empty
+    size: int | None = None  # where it is fixed
+    name: str | None = None  # where it is not the path's
+
+
+def identify(path: Path) -> Source:
+    if path.is_file():
+        return _archive(path)
+    if root := tiny_imagenet.tiny_imagenet_root(path):
+        files = tiny_imagenet.tiny_imagenet_files(root)
+        read = partial(tiny_imagenet.read_tiny_imagenet, root)
+        return Source(stamps(files), read, tiny_imagenet.SIDE)
+    if imagenet.holds_imagenet100(path):
+        return imagenet100(path)
+    if files := cifar.cifar_files(path):
+        return Source(stamps(files), partial(cifar.read_cifar, path), cifar.SIDE)
+    return _own(Tree(path))
+
+
+def imagenet100(path: Path) -> Source:
+    images, tables = imagenet.list_imagenet100(path)
+    files = [entry.file for entry in images.train + images.test] + tables
+    return Source(stamps(files), lambda with_test: images, images.size, "imagenet100")
+
+
+def stamps(files: Iterable[Path]) -> list[tuple[str, int, int, int]]:
+    """One system call a file. The time of the last change of status shows a copy or a swap."""
+    states = ((str(file), file.stat()) for file in files)
+    return sorted((name, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for name, s in states)
+
+
+def _archive(file: Path) -> Source:
+    suffixes = [suffix.lower() for suffix in file.suffixes]
+    if file.suffix == ".parquet":
+        raise UserError(f"{file} is one shard. Name the folder that holds the shards.")
+    if suffixes[-1:] == [".zip"] and tiny_imagenet.is_tiny_imagenet(file):
+        read = partial(tiny_imagenet.read_tiny_imagenet, file)
+        return Source(stamps([file]), read, tiny_imagenet.SIDE)
+    if ".tar" in suffixes or tarfile.is_tarfile(file):
+        return Source(stamps([file]), partial(cifar.read_cifar, file), cifar.SIDE)
+    raise UserError(
+        f"{file} is a file, and not the archive of CIFAR or Tiny ImageNet.\n"
+        "Name a folder with one folder of images per class. If this file holds one, unpack it."
+    )
+
+
+def _own(tree: Tree) -> Source:
+    """Shards or images, whichever weigh more: either kind of set may hold a few of the other."""
+    files = tree.root.all_files()
+    states = stamps(files)
+    sizes = {name: size for name, size, *_ in states}
+    shards = [file for file in files if file.suffix.lower() == ".parquet"]
+    images = [file for file in files if file.suffix.lower() in image_suffixes()]
+    if shards and sum(sizes[str(f)] for f in shards) >= sum(sizes[str(f)] for f in images):
+        return Source(stamps(shards), partial(_list_parquet, tree, shards))
+    archives = [*tree.path.glob("cifar-*-python.tar.gz"), *tree.path.glob("tiny-imagenet-200*.zip")]
+    if len(archives) == 1 and not images:
+        return _archive(archives[0])
+    folders = [str(folder.path) for folder in tree.root.descendants()]
+    return Source([states, folders, tree.notes()], partial(list_folders, tree))
+
+
+def _list_parquet(tree: Tree, shards: list[Path], with_test: bool) -> FileSet:
+    from cilrepro.sources.parquet import list_parquet  # pyarrow is slow to import
+
+    return list_parquet(tree, shards, with_test)
