@@ -14,7 +14,7 @@ from PIL import Image
 from safetensors import safe_open
 
 from cilrepro.errors import UserError
-from cilrepro.sources import imagenet, pictures, streaming
+from cilrepro.sources import decoding, imagenet, pictures, streaming
 from cilrepro.sources.catalogue import Catalogue
 from cilrepro.sources.images import Split
 from cilrepro.sources.mapped import MappedImages
@@ -118,7 +118,7 @@ def test_the_fingerprint_ignores_place_layout_listing_and_threads(
     (tmp_path / "kaggle/LOC_val_solution.csv").write_text(flatten(root))
     iterdir = Path.iterdir
     monkeypatch.setattr(Path, "iterdir", lambda path: reversed(list(iterdir(path))))
-    monkeypatch.setattr(streaming, "THREADS", 1)
+    monkeypatch.setattr(decoding, "THREADS", 1)
     for path in (tmp_path / "kaggle", tmp_path / "kaggle/ILSVRC", root):
         assert catalogue.prepare(str(path)) == first
 
@@ -128,7 +128,7 @@ def test_it_is_decoded_once_and_again_when_anything_changes(catalogue, folder, m
     table.write_text(rows := flatten(folder))
     first = catalogue.prepare(str(folder))
     with monkeypatch.context() as patch:
-        patch.setattr(streaming, "fitted", None)
+        patch.setattr(decoding, "fitted", None)
         assert catalogue.prepare(str(folder)) == first
     first.mapped_files(catalogue.images)["test"].unlink()
     assert catalogue.prepare(str(folder)).exists(catalogue.images)
@@ -176,7 +176,7 @@ def test_a_huge_image_is_refused(catalogue, folder, monkeypatch):
 def test_a_full_disk_is_refused_before_decoding(catalogue, folder, monkeypatch):
     usage = shutil.disk_usage(folder)._replace(free=streaming.SPARE_BYTES + 2_000_000)
     monkeypatch.setattr(shutil, "disk_usage", lambda path: usage)
-    monkeypatch.setattr(streaming, "fitted", None)
+    monkeypatch.setattr(decoding, "fitted", None)
     catalogue.images.mkdir(parents=True)
     (catalogue.images / ".train.npy.partial").write_text("left by a killed run")
     with pytest.raises(UserError, match=r"imagenet100 needs 0\.07 GB in .* are free"):
@@ -193,7 +193,7 @@ def test_decoding_more_images_takes_no_more_memory(catalogue, folder, monkeypatc
         finally:
             tracemalloc.stop()
 
-    monkeypatch.setattr(streaming, "THREADS", 2)
+    monkeypatch.setattr(decoding, "THREADS", 2)
     few, image = peak(), folder / f"train/{FEW[0]}/{FEW[0]}_2.JPEG"
     for number in range(300):  # 59 MB when decoded
         os.link(image, image.with_name(f"{number}.JPEG"))

@@ -20,6 +20,7 @@ from cilrepro.errors import UserError
 from cilrepro.sources import cifar
 from cilrepro.sources.catalogue import NAMED, Catalogue
 from cilrepro.sources.download import Download
+from cilrepro.sources.images import Prepared
 
 NAMES = [f"class {n}" for n in range(10)]
 RANDOM = np.random.default_rng(0)
@@ -136,6 +137,33 @@ def test_a_pickle_runs_no_code(catalogue, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+def test_an_archive_writes_no_file_wherever_its_members_point(catalogue, tmp_path, monkeypatch):
+    folder, archive = cifar_folder(tmp_path / "set"), tmp_path / "astray.tar"
+    with tarfile.open(archive, "w") as tar:
+        for file in folder.iterdir():
+            tar.add(file, f"../astray/{file.name}")
+    monkeypatch.chdir(folder.parent)
+    before = set(tmp_path.rglob("*"))
+    assert catalogue.prepare(str(archive)).train_images == 20
+    written = {file for file in set(tmp_path.rglob("*")) - before if file.is_file()}
+    assert {file.parent for file in written} == {catalogue.images}
+    assert {file.suffix for file in written} <= {"", ".json", ".safetensors"}
+
+
+def test_a_fixed_size_cannot_be_changed(catalogue, tmp_path):
+    archive = str(pack(cifar_folder(tmp_path)))
+    assert catalogue.prepare(archive, 32).size == 32
+    for data, size in {archive: 32, "digits": 16, "cifar100": 32, "imagenet100": 224}.items():
+        with pytest.raises(UserError, match=f"fixed size of {size}×{size}, so .* cannot be 48"):
+            catalogue.prepare(data, 48)
+
+
+def test_a_record_without_the_optional_fields_opens():
+    facts = {"name": "a", "fingerprint": "0", "train_images": 1, "test_images": 1, "classes": ["a"]}
+    prepared = Prepared(**facts, shift=4, mirror=True)
+    assert (prepared.train_counts, prepared.summary, prepared.short_side) == ([], [], None)
+
+
 def test_damaged_archives_are_named(catalogue, tmp_path, monkeypatch):
     folder = cifar_folder(tmp_path)
     archive = pack(folder)
@@ -160,7 +188,10 @@ def test_damaged_archives_are_named(catalogue, tmp_path, monkeypatch):
             "not in the Hugging Face layout",
         ),
         (lambda shard: write_shard(shard, "test", truncate=True), "row 1 cannot be decoded"),
-        (lambda shard: write_shard(shard, "test", slice(9)), "No images in the test shards: 'class 9'"),
+        (
+            lambda shard: write_shard(shard, "test", slice(9)),
+            "No images in the test shards: 'class 9'",
+        ),
         (
             lambda shard: write_shard(shard, "test", names=[*NAMES, "x"]),
             "disagree on the class 'x'",
@@ -229,7 +260,7 @@ def test_with_no_network_the_error_says_what_to_put_where(catalogue, served, mon
 
 def test_digits_are_never_flipped_and_their_splits_share_no_source_digit(catalogue):
     digits = catalogue.prepare("digits").load(catalogue.images)
-    assert not digits.mirror
+    assert (digits.mirror, catalogue.prepare("digits").fingerprint) == (False, "85abb7bf1de5623a")
     assert sorted(digits.classes) == [f"{n:02}" for n in range(100)]
     assert (digits.train.images.shape, len(digits.test.images)) == ((6400, 16, 16, 3), 2000)
     train, test = (

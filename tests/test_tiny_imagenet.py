@@ -64,6 +64,14 @@ def test_packed_and_unpacked_give_the_same_set(catalogue, folder, tmp_path):
     assert not list(catalogue.cache.rglob("*.JPEG"))
 
 
+def test_an_archive_writes_no_file_wherever_its_members_point(catalogue, folder, monkeypatch):
+    with ZipFile(archive := pack(folder), "a") as opened:
+        opened.writestr("../astray.txt", "text")
+    monkeypatch.chdir(folder)
+    assert catalogue.prepare(str(archive)).train_images == 6
+    assert not list(catalogue.cache.parent.rglob("astray.txt"))
+
+
 def cut(file):
     file.write_bytes(file.read_bytes()[:-20])
 

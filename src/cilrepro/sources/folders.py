@@ -60,23 +60,26 @@ def list_folders(tree: Tree, with_test: bool) -> FileSet:
 
 
 def _layout(tree: Tree) -> _Layout:
+    """'train' and 'test tube' may also be classes. The folders around them tell."""
     top = _unwrapped(tree.root)
     splits = _splits(top)
-    named = split_of(splits["train"].name) if "train" in splits else None
     others = [each.name for each in top.folders if each not in splits.values() and _pictures(each)]
-    if "train" in splits and splits["train"].folders and (named or len(splits) > 1):
-        if len(splits) == 1 and others:
+    held = [splits[split] for split in HELD_OUT if split in splits]
+    if (train := splits.get("train")) and (held or split_of(train.name)):
+        paired = any(split_of(folder.name) or folder.folders for folder in held)
+        if train.folders and (paired or not others):
+            return _split_first(tree, splits)
+        if train.folders:
             raise UserError(
-                f"{top.path} holds {splits['train'].name}/ beside {some(others)}, so it may be a "
-                f"split or a class.\nIf it holds the classes, name {splits['train'].path}. "
+                f"{top.path} holds {train.name}/ beside {some(others)}, so it may be a split or a "
+                f"class.\nIf it holds the classes, name {train.path}. "
                 "If it is a class, rename it, as to 'trains'."
             )
-        return _split_first(tree, splits)
-    if "train" in splits and not others and (named or len(splits) > 1):
-        raise UserError(
-            f"The images in {splits['train'].path} are not in class folders, so they have no "
-            "labels.\nSort them into one folder per class there."
-        )
+        if len(others) <= len(held):
+            raise UserError(
+                f"The images in {train.path} are not in class folders, so they have no labels.\n"
+                "Sort them into one folder per class there."
+            )
     if stray := [each for each in top.folders if split_of(each.name) and each.folders]:
         raise UserError(
             f"{top.path} has {stray[0].name}/, but no train/ with class folders beside it.\n"
@@ -140,14 +143,17 @@ def _images(classes: Classes) -> dict[str, dict[Path, str]]:
             if _is_image(file)
         }
     empty = [(name, folder) for name, folder in classes if not images[name]]
-    if empty and len(images) > 1:
+    if empty:
         name, folder = empty[0]
         files = [as_text(file.name) for file in folder.all_files()]
         only = f" It holds only {some(files)}, which Pillow does not read." if files else ""
         more = f" Nor has {some([name for name, _ in empty[1:]])}." if empty[1:] else ""
+        full = [each for key, each in classes if images[key]]
+        nested = len(full) == 1 and full[0].folders
+        instead = f" If the classes are in {full[0].path}, name that." if nested else ""
         raise UserError(
             f"The class '{name}' has no images in {folder.path}.{only}{more}\n"
-            "Add images, such as JPEG or PNG, or remove the folder."
+            f"Add images, such as JPEG or PNG, or remove the folder.{instead}"
         )
     return images
 

@@ -1,6 +1,7 @@
 """A set whose images are listed and labelled, and not yet decoded."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import compress
 from pathlib import Path
@@ -69,8 +70,11 @@ class FileSet:
         """Without a size, takes the median short side of the training images, within bounds."""
         if size is None:
             sample = self.train[:: -(-len(self.train) // MEASURED)]
-            sides = map(short_side_of, self.fetch(sample), (entry.where for entry in sample))
-            size = min(max(median_low(sides), MIN_SIZE), MAX_DEFAULT_SIZE)
+            sides = []
+            for entry, source in zip(sample, self.fetch(sample), strict=True):
+                with suppress(UserError):  # decoding names it, with any others
+                    sides.append(short_side_of(source, entry.where))
+            size = min(max(median_low(sides or [0]), MIN_SIZE), MAX_DEFAULT_SIZE)
         return replace(self, size=size, short_side=size)
 
 

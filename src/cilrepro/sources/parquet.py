@@ -33,13 +33,14 @@ class _Columns:
 def list_parquet(tree: Tree, files: list[Path], with_test: bool) -> FileSet:
     """Reads the labels, and no image. Labels are matched across shards by class name."""
     splits = shards_by_split(tree.path, files)
-    held = next((split for split in HELD_OUT if _labelled(splits.get(split, []))), None)
+    columns = _columns(splits["train"][0])
+    held = next((s for s in HELD_OUT if _labelled(splits.get(s, []), columns.label)), None)
     read = {split: splits[split] for split in ("train", held if with_test else None) if split}
     for split, shards in read.items():
         check_whole(shards, split)
     shards = [shard for each in read.values() for shard in each]
     check_count(sum(map(_count, shards)), tree.path, "images")
-    columns, labels = _columns(shards[0]), {shard: _labels(shard) for shard in shards}
+    labels = {shard: _labels(shard) for shard in shards}
     for shard in shards:
         if odd := set(_columns(shard).names) ^ set(columns.names):
             raise UserError(
@@ -159,13 +160,13 @@ def _labels(shard: Path) -> list[str | None]:
     return [names[value] for value in values]
 
 
-def _labelled(shards: list[Path]) -> bool:
+def _labelled(shards: list[Path], column: str) -> bool:
     """A damaged shard counts as labelled, so that it is named if its split is read."""
     for shard in shards:
         try:
             with _opened(shard) as file:
-                kinds = file.schema_arrow.types
-            if any(map(_holds_files, kinds)) and not any(map(_holds_labels, kinds)):
+                schema = file.schema_arrow
+            if column not in schema.names and any(map(_holds_files, schema.types)):
                 continue
             if any(name is not None for name in _labels(shard)):
                 return True

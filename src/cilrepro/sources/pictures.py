@@ -127,6 +127,8 @@ def _eight_bits(image: Image.Image) -> Image.Image:
 
 def centre(image: Image.Image, short_side: int, side: int) -> np.ndarray:
     """Scales the short side to `short_side`, and keeps the central `side`×`side` pixels."""
+    if image.width == image.height == short_side == side:
+        return np.asarray(image)
     # Only the part that is kept gets scaled, so a long, thin image costs no more than another.
     edges = []
     for length in image.size:

@@ -1,31 +1,23 @@
-"""Decodes a listed set a few images at a time: into memory, or into a memory-mapped store."""
+"""Decodes a listed set into memory or, if it is large, straight into a memory-mapped store."""
 
 import hashlib
 import os
 import shutil
-from collections import deque
-from collections.abc import Generator, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
 import numpy as np
-from rich.console import Console
-from rich.markup import escape
-from rich.progress import track
 from safetensors.numpy import save
 
 from cilrepro.errors import UserError
 from cilrepro.files import digest, write_whole
+from cilrepro.sources.decoding import decoded
 from cilrepro.sources.images import FORMAT, SPLITS, ImageSet, Prepared, Split
-from cilrepro.sources.listed import Entry, FileSet, labels_of
-from cilrepro.sources.pictures import fitted
+from cilrepro.sources.listed import FileSet, labels_of
 from cilrepro.sources.summary import overview, repeats
 
-THREADS = min(os.cpu_count() or 1, 16)  # Pillow decodes and scales without the GIL
 SPARE_BYTES = 2**26  # left free, so that the store itself never fills the disk
 MAX_RESIDENT_BYTES = 1_500_000_000  # Tiny ImageNet has 1.35 GB
-MAX_NAMED = 10  # damaged images in one message
 
 
 def stays_on_disk(files: FileSet) -> bool:
@@ -36,7 +28,7 @@ def in_memory(name: str, files: FileSet) -> ImageSet:
     """The rows are in the order of the entries."""
     cut = len(files.train)
     pixels = np.empty((cut + len(files.test), files.size, files.size, 3), np.uint8)
-    for row, image in _decoded(name, files):
+    for row, image in enumerate(decoded(name, files)):
         pixels[row] = image
     train = Split(pixels[:cut], labels_of(files.train))
     return ImageSet(files.classes, train, Split(pixels[cut:], labels_of(files.test)), files.shift)
@@ -117,8 +109,8 @@ def _write(
             header = {"descr": "|u1", "fortran_order": False, "shape": shape}
             np.lib.format.write_array_header_1_0(stores[part], header)
             starts[part] = stores[part].tell()
-        with closing(_decoded(name, files)) as images:
-            for row, image in images:
+        with closing(decoded(name, files)) as images:
+            for row, image in enumerate(images):
                 part, row = ("train", row) if row < cut else ("test", row - cut)
                 stores[part].seek(starts[part] + int(places[part][row]) * image.nbytes)
                 stores[part].write(image.data)
@@ -127,38 +119,3 @@ def _write(
             store.flush()
             os.fsync(store.fileno())
     return hashes
-
-
-def _decoded(name: str, files: FileSet) -> Generator[tuple[int, np.ndarray], None, None]:
-    """The training images and then the test images, numbered. Names the damaged ones together."""
-    problems: list[str] = []
-    console, count = Console(stderr=True), len(files.train) + len(files.test)
-    shown = {"console": console, "transient": True, "disable": not console.is_terminal}
-    with ThreadPoolExecutor(THREADS) as pool:
-        futures = track(_submitted(files, pool), escape(name), count, **shown)  # type: ignore[arg-type]
-        for row, future in enumerate(futures):
-            try:
-                yield row, future.result()
-            except UserError as error:
-                problems.append(str(error))
-                if len(problems) == MAX_NAMED:
-                    break
-    if problems:
-        causes, _, fixes = zip(*(problem.partition("\n") for problem in problems), strict=True)
-        more = ["There may be more."] if len(problems) == MAX_NAMED else []
-        raise UserError("\n".join([*causes, *more, *sorted(set(fixes) - {""})]))
-
-
-def _submitted(files: FileSet, pool: ThreadPoolExecutor) -> Iterator[Future[np.ndarray]]:
-    """Only a few images per thread are ever decoded ahead of their reader."""
-    ahead: deque[Future[np.ndarray]] = deque()
-    splits: list[tuple[list[Entry], int]] = [
-        (files.train, files.short_side),
-        (files.test, files.size),
-    ]
-    for entries, side in splits:
-        for entry, source in zip(entries, files.fetch(entries), strict=True):
-            ahead.append(pool.submit(fitted, source, entry.where, files.short_side, side))
-            if len(ahead) > 8 * THREADS:
-                yield ahead.popleft()
-    yield from ahead
