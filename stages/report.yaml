@@ -238,9 +238,11 @@ figures:
   ]
 
 # A claim says that `metric` is higher in each of `higher` than in each of `lower`, or in the first
-# of each of `pairs` than in the second. An entry is an experiment or a number.
+# of each of `pairs` than in the second. An entry is an experiment or a number. The page opens
+# with the `main` ones.
 claims:
   - text: On CIFAR-100 in 10 steps, MITM has the highest FAA.
+    main: true
     source: MITM, Table 1
     metric: faa
     higher: [mitm]
@@ -318,6 +320,7 @@ claims:
       - [mitm, mitm-20-steps]
       - [efc, efc-20-steps]
   - text: MITM's FAA exceeds LwF-SS's.
+    main: true
     source: MITM, Table 4
     metric: faa
     higher: [mitm-table4]
@@ -333,6 +336,7 @@ claims:
     higher: [mitm-table4]
     lower: [lwf-ss-table4]
   - text: MITM has less task bias than both of its ablations.
+    main: true
     source: MITM, Table 4
     metric: fa_sigma
     higher: [lwf-ss-table4, logit-distillation]
@@ -438,6 +442,7 @@ claims:
 
   # Table 4 and Figure 2 again. Except in `quick`, the longest schedule is the paper's.
   - text: At the longest schedule, MITM's FAA exceeds LwF-SS's.
+    main: true
     source: MITM, Table 4
     metric: faa
     higher: [mitm-whole]
@@ -453,11 +458,13 @@ claims:
     higher: [mitm-whole]
     lower: [lwf-ss-whole]
   - text: At the longest schedule, MITM has less task bias than LwF-SS.
+    main: true
     source: MITM, Table 4
     metric: fa_sigma
     higher: [lwf-ss-whole]
     lower: [mitm-whole]
   - text: At the longest schedule, MITM shows no stability gap.
+    main: true
     source: MITM, Figure 2
     metric: stability_gap
     higher: [2.0]
@@ -474,11 +481,13 @@ claims:
     lower: [mitm-whole]
 
   - text: At the longest schedule, the framework raises BSCE's AIA.
+    main: true
     source: Murata, Table 1
     metric: aia
     higher: [bsce-framework-long]
     lower: [bsce-long]
   - text: On CIFAR-100 50+5, the framework raises every base method's AIA.
+    main: true
     source: Murata, Table 1
     metric: aia
     pairs:

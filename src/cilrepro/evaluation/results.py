@@ -21,7 +21,7 @@ _RUN = ["experiment", "seed"]
 class Results:
     """Each table starts with the columns `experiment, seed`."""
 
-    runs: pd.DataFrame  # the MEASURES, min_acc_exact, device, spec (as JSON)
+    runs: pd.DataFrame  # the MEASURES, min_acc_exact, gap_exact, device, spec (as JSON)
     accuracy: pd.DataFrame  # after_task, task, correct, total, accuracy
     boundaries: pd.DataFrame  # task, step, accuracy: see `metrics.boundary_curves`
 
@@ -41,13 +41,14 @@ class Results:
                     | metrics.compute_metrics(counts.accuracy, counts.inside_tasks)
                     | {
                         "stability_gap": metrics.stability_gap(curves),
+                        "gap_exact": _every_early_step(curves),
                         "spec": spec.model_dump_json(),
                     }
                     | {key: record[key] for key in ("min_acc_exact", "device")}
                 )
                 accuracies.append(counts.accuracy)
                 boundaries.append(curves)
-        columns = [*_RUN, *MEASURES, "min_acc_exact", "device", "spec"]
+        columns = [*_RUN, *MEASURES, "min_acc_exact", "gap_exact", "device", "spec"]
         table = pd.DataFrame(runs, columns=columns).astype(dict.fromkeys(MEASURES, float))
         accuracy = _stack(table, accuracies, ["after_task", "task", "correct", "total"])
         return cls(
@@ -71,6 +72,9 @@ class Results:
     def specs(self, experiment: str) -> list[RunSpec]:
         return self._specs.get(experiment, [])
 
+    def keys(self, experiment: str) -> frozenset[str]:
+        return frozenset(spec.key for spec in self.specs(experiment))
+
     @cached_property
     def _runs(self) -> dict[str, pd.DataFrame]:
         return {str(name): runs for name, runs in self.runs.groupby("experiment", sort=False)}
@@ -81,6 +85,12 @@ class Results:
             name: list(map(RunSpec.model_validate_json, runs["spec"]))
             for name, runs in self._runs.items()
         }
+
+
+def _every_early_step(curves: pd.DataFrame) -> bool:
+    """Whether every step at which a stability gap is looked for was scored."""
+    last = curves.groupby("task")["step"].max().clip(upper=metrics.GAP_STEPS)
+    return bool((curves["step"] <= metrics.GAP_STEPS).sum() == (last + 1).sum())
 
 
 def _stack(runs: pd.DataFrame, tables: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:

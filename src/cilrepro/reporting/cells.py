@@ -1,67 +1,59 @@
 """Our value and its verdict for every cell, and the files that hold them."""
 
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
 
-from cilrepro.evaluation.results import Results
-from cilrepro.pipeline.project import Project
-from cilrepro.reporting.layout import Layout
-from cilrepro.reporting.provenance import absent_inputs, as_published
-from cilrepro.reporting.tolerances import Tolerances
+from cilrepro.reporting.escaping import write_csv
+from cilrepro.reporting.provenance import Provenance
+from cilrepro.reporting.references import References
 
 FILES = ("cells.csv", "further-cells.csv")
 _COLUMNS = [
     *("paper", "table", "benchmark", "row", "metric"),
     *("published", "mean", "std", "seeds", "verdict"),
     *("experiment", "published_std", "origin", "upper_bound", "thinned", "as_published"),
-    *("reference", "tolerance", "needs"),
+    *("reference", "tolerance", "needs", "sample", "older_code", "committed"),
 ]
 
 
-def fill_cells(
-    project: Project, layout: Layout, tolerances: Tolerances, results: Results
-) -> pd.DataFrame:
-    cells = layout.cells(project)
-    faithful = {
-        name: as_published(project, results, name) for name in results.runs["experiment"].unique()
-    }
+def measure(cells: pd.DataFrame, made: Provenance) -> pd.DataFrame:
+    """Adds our value to each cell, with what a reader must know of it."""
 
-    def measure(experiment: str, metric: str) -> dict[str, object]:
-        runs = results.of(experiment)
-        values = runs.get(metric, pd.Series(dtype=float))
+    @cache
+    def facts(name: str) -> dict[str, object]:
+        specs = made.results.specs(name)
         return {
-            "mean": values.mean(),
-            "std": values.std(),
-            "seeds": len(runs),
-            "upper_bound": metric == "min_acc"
-            and values.notna().any()
-            and not runs["min_acc_exact"].all(),
+            "seeds": len(specs),
             "thinned": any(
                 spec.settings["eval_every"] != 1 and not spec.settings.get("min_acc_scan")
-                for spec in results.specs(experiment)
+                for spec in specs
             ),
-            "as_published": faithful.get(experiment, False),
-            "needs": "" if len(runs) else " ".join(absent_inputs(project, experiment)),
+            "as_published": made.as_published(name),
+            "needs": "" if specs else " ".join(made.absent(name)),
+            "sample": bool(made.samples([name])),
+            "older_code": bool(made.older(name)),
         }
 
-    cells = cells.join(pd.DataFrame(map(measure, cells["experiment"], cells["metric"])))
-    judged = [tolerances.judge(cell, project.profile.name) for cell in cells.itertuples()]
+    def value(name: str, metric: str) -> dict[str, object]:
+        runs = made.results.of(name)
+        values = runs[metric]
+        bound = metric == "min_acc" and values.notna().any() and not runs["min_acc_exact"].all()
+        return {"mean": values.mean(), "std": values.std(), "upper_bound": bound} | facts(name)
+
+    return cells.join(pd.DataFrame(map(value, cells["experiment"], cells["metric"])))
+
+
+def judge(cells: pd.DataFrame, made: Provenance, references: References) -> pd.DataFrame:
+    """Adds a verdict to each measured cell."""
+    names, profile = cells["experiment"], made.project.profile.name
+    relations = {name: str(references.relation(made.results, name)) for name in names.unique()}
+    cells = cells.assign(committed=names.map(relations))
+    judged = [references.tolerances.judge(cell, profile) for cell in cells.itertuples()]
     return cells.join(pd.DataFrame(judged).astype({"reference": float, "tolerance": float}))
 
 
 def write_cells(cells: pd.DataFrame, folder: Path) -> None:
-    further = cells["published"].isna()
-    for name, rows in zip(FILES, (~further, further), strict=True):
+    for name, rows in zip(FILES, (cells["printed"], ~cells["printed"]), strict=True):
         write_csv(cells.loc[rows, _COLUMNS], folder / name)
-
-
-def write_csv(table: pd.DataFrame, path: Path) -> None:
-    """An apostrophe keeps a spreadsheet from running a title as a formula."""
-
-    def inert(value: object) -> object:
-        return (
-            f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@\t\r")) else value
-        )
-
-    table.round(4).map(inert).to_csv(path, index=False)

@@ -1,4 +1,4 @@
-"""The tolerance check: the report's cells against reports/tolerances.yaml."""
+"""The tolerance check: the report's cells against their references."""
 
 from collections import Counter
 from typing import Any
@@ -10,15 +10,21 @@ from cilrepro.pipeline.project import Project
 from cilrepro.reporting.cells import FILES
 from cilrepro.reporting.layout import Layout
 from cilrepro.reporting.provenance import absent_inputs
+from cilrepro.reporting.references import References
 from cilrepro.reporting.tolerances import Judgement, Tolerances, Verdict
 
 _PASSING = {Verdict.WITHIN, Verdict.AS_RECORDED, Verdict.NO_REFERENCE}
+_PASSING |= {Verdict.SAME_RUNS, Verdict.OTHER_DATA, Verdict.OWN_NOT_RUN}
 _ADVICE = {
     Verdict.NOT_RECORDED: "; `cilrepro calibrate` records one",
     Verdict.UPPER_BOUND: "; only eval_every=1 or min_acc_scan decides it",
     Verdict.NO_EXPERIMENT: "; name one in stages/report.yaml, or drop it from data/published.csv",
 }
-_NO_DATA = "not run for want of data"
+_NO_DATA, _LEFT_OUT = "not run for want of data", "left out by `only` in params.yaml"
+_ITSELF = (
+    "{same} cells come from runs identical to the committed dumps in {folder}. Unless you trained "
+    "them again and got the very same counts, those dumps were compared with themselves."
+)
 
 
 def check_report(project: Project) -> tuple[list[str], str]:
@@ -28,11 +34,15 @@ def check_report(project: Project) -> tuple[list[str], str]:
     """
     profile = project.profile.name
     key = ["table", "experiment", "metric"]
-    values = ["mean", "seeds", "upper_bound", "thinned", "as_published"]
+    values = ["mean", "seeds", "upper_bound", "thinned", "as_published", "committed"]
     try:
         tables = [
             pd.read_csv(
-                project.reports / name, usecols=key + values, dtype={"table": str, "mean": float}
+                project.reports / name,
+                usecols=key + values,
+                dtype={"table": str, "experiment": str, "mean": float},
+                keep_default_na=False,  # an experiment may be called NA
+                na_values=[""],
             )
             for name in FILES
         ]
@@ -43,21 +53,36 @@ def check_report(project: Project) -> tuple[list[str], str]:
         ) from None
     reported = pd.concat(tables).drop_duplicates()
     cells = Layout.of(project).cells(project).merge(reported, on=key, how="left")
-    tolerances, failures = Tolerances.of(project), []
+    tolerances, failures = References.of(project, Tolerances.of(project)).tolerances, []
     counts: Counter[str] = Counter()
     compared = False
     for cell in cells.itertuples():
         judged = tolerances.judge(cell, profile)
-        excused = judged.verdict == Verdict.NOT_RUN and absent_inputs(project, cell.experiment)
-        counts[_NO_DATA if excused else judged.verdict] += 1
+        excused = judged.verdict == Verdict.NOT_RUN and _excuse(project, cell.experiment)
+        counts[excused or judged.verdict] += 1
         compared |= judged.reference is not None
         if not excused and judged.verdict not in _PASSING:
             failures.append(_failure(cell, judged))
-    tally = ", ".join(f"{kind}: {counts[kind]}" for kind in [*Verdict, _NO_DATA] if counts[kind])
+    kinds = [*Verdict, _NO_DATA, _LEFT_OUT]
+    tally = ", ".join(f"{kind}: {counts[kind]}" for kind in kinds if counts[kind])
     summary = f"Profile {profile}: {len(failures)} cells fail ({tally})."
+    if same := counts[Verdict.SAME_RUNS]:
+        others = counts[Verdict.AS_RECORDED] + counts[Verdict.NOT_AS_RECORDED]
+        summary += f"\n{_ITSELF.format(same=same, folder=project.recorded)}"
+        summary += (
+            ""
+            if others
+            else "\nNo other cell was compared, so this check is no evidence of a rerun."
+        )
     if not compared:
         failures.append("No cell was compared with a reference, so the check cannot pass.")
     return failures, summary
+
+
+def _excuse(project: Project, name: str) -> str:
+    if absent_inputs(project, name):
+        return _NO_DATA
+    return "" if name in project.wanted else _LEFT_OUT
 
 
 def _failure(cell: Any, judged: Judgement) -> str:

@@ -3,16 +3,15 @@
 from dataclasses import dataclass
 from math import sqrt
 
-import pandas as pd
-
-from cilrepro.evaluation.results import Results
-from cilrepro.pipeline.project import Project
 from cilrepro.reporting.layout import LABELS, Claim, Side
-from cilrepro.reporting.provenance import stand_in
-from cilrepro.reporting.tolerances import Tolerances
+from cilrepro.reporting.provenance import Provenance
+from cilrepro.reporting.tolerances import ENOUGH_SEEDS, Tolerances
 
-HOLDS, FAILS, NOISE, NOT_RUN = "holds", "does not hold", "within noise", "not run"
+HOLDS, FAILS, NOISE = "holds", "does not hold", "within noise"
+BOUND, NOT_RUN = "only a bound", "not run"
+VERDICTS = (HOLDS, FAILS, NOISE, BOUND, NOT_RUN)
 STANDARD_ERRORS = 2
+AT_MOST, AT_LEAST = "≤ ", "≥ "
 
 
 @dataclass(frozen=True)
@@ -20,6 +19,23 @@ class Estimate:
     text: str
     mean: float
     variance: float  # of the mean
+    bound: str = ""  # AT_MOST or AT_LEAST, where steps went unscored
+    assumed: bool = False  # whether the variance is
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A line of claims.csv."""
+
+    claim: str
+    source: str
+    verdict: str
+    evidence: str
+    scale: str
+    sample: str
+    older_code: bool
+    main: bool
+    experiments: list[str]
 
 
 def compare(pairs: list[tuple[Estimate, Estimate]]) -> tuple[str, str]:
@@ -29,46 +45,59 @@ def compare(pairs: list[tuple[Estimate, Estimate]]) -> tuple[str, str]:
         lead, noise = high.mean - low.mean, STANDARD_ERRORS * sqrt(high.variance + low.variance)
         verdict = HOLDS if lead > noise else FAILS if lead < -noise else NOISE
         evidence = f"{high.text} against {low.text}; noise ± {noise:.1f}"
-        judged.append(([FAILS, NOISE, HOLDS].index(verdict), lead, verdict, evidence))
+        evidence += " (assumed)" * (high.assumed or low.assumed)
+        may_shrink = high.bound == AT_MOST or low.bound == AT_LEAST
+        may_grow = high.bound == AT_LEAST or low.bound == AT_MOST
+        if {HOLDS: may_shrink, FAILS: may_grow, NOISE: may_shrink or may_grow}[verdict]:
+            leaning = {HOLDS: "for the claim", FAILS: "against the claim", NOISE: "neither way"}
+            evidence += f". The steps that were scored speak {leaning[verdict]}"
+            verdict = BOUND
+        judged.append(([FAILS, NOISE, BOUND, HOLDS].index(verdict), lead, verdict, evidence))
     return min(judged)[2:]
 
 
-def judge_claims(
-    project: Project, claims: list[Claim], tolerances: Tolerances, results: Results
-) -> pd.DataFrame:
-    def estimate(side: Side, claim: Claim) -> Estimate | None:
-        metric = claim.metric
-        if not isinstance(side, str):
-            return Estimate(f"a limit of {side:g}", side, 0.0)
-        runs = results.of(side)
-        values = runs[metric].dropna()
-        if values.empty:
-            return None
-        record = tolerances.record(project.profile.name, side, metric)
-        fallback = record[1] if record else tolerances.assumed_deviation
-        deviation = values.std() if len(values) >= 3 else fallback
-        exact = runs["min_acc_exact"].all()
-        whole_curve = exact and all(s.settings["eval_every"] == 1 for s in results.specs(side))
-        bounds = {"min_acc": "" if exact else "≤ ", "stability_gap": "" if whole_curve else "≥ "}
-        text = f"{bounds.get(metric, '')}{values.mean():.1f} ({_title(project, claim, side)})"
-        return Estimate(text, values.mean(), deviation**2 / len(values))
-
-    rows = []
-    for claim in claims:
-        pairs = [(estimate(high, claim), estimate(low, claim)) for high, low in claim.comparisons()]
-        measured = [(high, low) for high, low in pairs if high and low]
-        verdict, evidence = compare(measured) if measured else (NOT_RUN, "")
-        if verdict != FAILS and len(measured) < len(pairs):
-            verdict, evidence = NOT_RUN, ""  # one pair can refute a claim, but only all confirm it
-        if evidence:
-            data = stand_in(project, claim.experiments())
-            evidence = f"{LABELS[claim.metric]}{data and f' on {data}'}: {evidence}"
-        rows.append((claim.text, claim.source, verdict, evidence))
-    return pd.DataFrame(rows, columns=["claim", "source", "verdict", "evidence"])
+def judge_claim(claim: Claim, made: Provenance, tolerances: Tolerances) -> Finding:
+    names = claim.experiments()
+    sides = {side for pair in claim.comparisons() for side in pair}
+    found = {side: _estimate(side, claim, made, tolerances) for side in sides}
+    pairs = [(found[high], found[low]) for high, low in claim.comparisons()]
+    measured = [(high, low) for high, low in pairs if high and low]
+    verdict, evidence = compare(measured) if measured else (NOT_RUN, "")
+    if verdict != FAILS and len(measured) < len(pairs):  # one pair can refute, only all confirm
+        lacking = f"No {LABELS[claim.metric]} for {', '.join(n for n in names if not found[n])}"
+        return Finding(claim.text, claim.source, NOT_RUN, lacking, "", "", False, claim.main, names)
+    data = made.other_data(names)
+    return Finding(
+        claim.text,
+        claim.source,
+        verdict,
+        evidence=f"{LABELS[claim.metric]}{data and f' on {data}'}: {evidence}",
+        scale=made.scale(names),
+        sample=" and ".join(made.samples(names)),
+        older_code=made.any_older(names),
+        main=claim.main,
+        experiments=names,
+    )
 
 
-def _title(project: Project, claim: Claim, name: str) -> str:
-    """Names the benchmark too, if the claim spans several."""
+def _estimate(
+    side: Side, claim: Claim, made: Provenance, tolerances: Tolerances
+) -> Estimate | None:
+    if not isinstance(side, str):
+        return Estimate(f"a limit of {side:g}", side, 0.0)
+    runs, metric, project = made.results.of(side), claim.metric, made.project
+    values = runs[metric].dropna()
+    if values.empty:
+        return None
+    record, few = tolerances.record(project.profile.name, side, metric), len(values) < ENOUGH_SEEDS
+    deviation = values.std() if not few else record[1] if record else tolerances.assumed_deviation
+    bound = ""
+    if metric == "min_acc" and not runs["min_acc_exact"].all() and values.any():  # 0 is the floor
+        bound = AT_MOST
+    elif metric == "stability_gap" and not runs["gap_exact"].all():
+        bound = AT_LEAST
+    experiment = project.experiments[side]
     benchmarks = {project.experiments[other].benchmark for other in claim.experiments()}
-    experiment = project.experiments[name]
-    return experiment.title + (f" on {experiment.benchmark}" if len(benchmarks) > 1 else "")
+    title = experiment.title + f" on {experiment.benchmark}" * (len(benchmarks) > 1)
+    text = f"{bound}{values.mean():.1f} ({title})"
+    return Estimate(text, values.mean(), deviation**2 / len(values), bound, few and not record)

@@ -1,8 +1,10 @@
 """stages/report.yaml: which experiment stands where in the report."""
 
+from collections import Counter
+from collections.abc import Iterable
 from itertools import product
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import pandas as pd
 from pydantic import Field, model_validator
@@ -12,11 +14,11 @@ from cilrepro.evaluation.metrics import METRICS
 from cilrepro.evaluation.results import MEASURES
 from cilrepro.files import read_yaml
 from cilrepro.pipeline.project import Project
+from cilrepro.reporting.escaping import file_stems
 from cilrepro.settings import Frozen
 
 FILE = Path("stages/report.yaml")
 PUBLISHED = Path("data/published.csv")
-FURTHER = "further"
 LABELS = {
     "faa": "FAA",
     "aia": "AIA",
@@ -28,7 +30,7 @@ LABELS = {
     "last_acc": "Last accuracy",
     "stability_gap": "Deepest gap",
 }
-_DEFAULT_METRICS = ("faa", "aia", "forgetting", "min_acc", "fa_sigma")
+OWN_METRICS = ("faa", "aia", "forgetting", "min_acc", "fa_sigma")
 FigureName = Literal["stability-gap", "task-heatmaps", "accuracy-over-classes", "scale"]
 Side = str | float  # an experiment or a number
 
@@ -40,6 +42,9 @@ class Table(Frozen):
     beside: dict[str, tuple[str, str]] = Field(default_factory=dict)  # row: table, row
     by_epochs: bool = False
 
+    def experiments(self) -> list[str]:
+        return [name for rows in self.rows.values() for name in rows.values()]
+
 
 class Claim(Frozen):
     text: str
@@ -48,6 +53,7 @@ class Claim(Frozen):
     higher: list[Side] = Field(default_factory=list)
     lower: list[Side] = Field(default_factory=list)
     pairs: list[tuple[Side, Side]] = Field(default_factory=list)  # higher, lower
+    main: bool = False
 
     @model_validator(mode="after")
     def _compares(self) -> Self:
@@ -59,7 +65,8 @@ class Claim(Frozen):
         return [*product(self.higher, self.lower), *self.pairs]
 
     def experiments(self) -> list[str]:
-        return [side for pair in self.comparisons() for side in pair if isinstance(side, str)]
+        sides = [side for pair in self.comparisons() for side in pair]
+        return list(dict.fromkeys(side for side in sides if isinstance(side, str)))
 
 
 class Layout(Frozen):
@@ -73,15 +80,27 @@ class Layout(Frozen):
     @classmethod
     def of(cls, project: Project) -> Self:
         layout = cls.parse(read_yaml(project.root / FILE), str(FILE))
-        shown = [name for names in layout.figures.values() for name in names]
-        experiments = [*layout.placed().values(), *layout.headline, *shown]
-        experiments += [name for claim in layout.claims for name in claim.experiments()]
         metrics = [claim.metric for claim in layout.claims]
         metrics += [metric for names in layout.headline.values() for metric in names]
-        _require("experiment", experiments, list(project.experiments))
+        metrics += [metric for table in layout.tables.values() for metric in table.metrics]
+        _require("experiment", layout.mentioned(), list(project.experiments))
         _require("metric", metrics, list(MEASURES))
         _require("table", [layout.main_table], list(layout.tables))
         return layout
+
+    def mentioned(self) -> list[str]:
+        shown = [name for names in self.figures.values() for name in names]
+        judged = [name for claim in self.claims for name in claim.experiments()]
+        return [*self.placed().values(), *self.headline, *shown, *judged]
+
+    def own(self, project: Project) -> dict[str, list[str]]:
+        """The user's own experiments, by the name of their benchmark's table."""
+        mentioned = set(self.mentioned())
+        own = {n: e.benchmark for n, e in project.experiments.items() if n not in mentioned}
+        return {
+            f"own-{stem}": [name for name in own if own[name] == benchmark]
+            for benchmark, stem in file_stems(dict.fromkeys(own.values())).items()
+        }
 
     def placed(self) -> dict[tuple[str, str, str], str]:
         """The experiment of each table, benchmark and row."""
@@ -95,45 +114,76 @@ class Layout(Frozen):
     def cells(self, project: Project) -> pd.DataFrame:
         """Every published cell with its experiment, then the cells that no paper has.
 
-        `sheet` names a cell's table, as in `mitm-4`.
+        `sheet` names a cell's table, as in `mitm-4`. `printed` marks those of published.csv.
         """
         cells = pd.read_csv(project.root / PUBLISHED, dtype={"table": str})
         cells = cells.rename(columns={"mean": "published", "std": "published_std"})
         cells["sheet"] = cells["paper"] + "-" + cells["table"]
-        places, placed = (
-            list(cells[["sheet", "benchmark", "row"]].itertuples(index=False)),
-            self.placed(),
-        )
-        printed = [" / ".join(p) for p in placed if not self.tables[p[0]].metrics]
-        _require("row", printed, list({" / ".join(p) for p in places}))
+        places = list(cells[["sheet", "benchmark", "row"]].itertuples(index=False))
+        placed = self.placed()
+        printed = [" / ".join(place) for place in placed if not self.tables[place[0]].metrics]
+        _require("row", printed, list({" / ".join(place) for place in places}))
         cells["experiment"] = [placed.get(place, "") for place in places]
-        published = cells.to_dict("records")
-        return pd.DataFrame([*published, *_left_empty(cells), *self._further(project, cells)])
-
-    def _further(self, project: Project, published: pd.DataFrame) -> list[dict[str, str]]:
-        """The cells of the tables that no paper has."""
-        return [
-            {"table": name, "sheet": name, "benchmark": benchmark}
-            | {"row": row, "metric": metric, "experiment": experiment}
-            for (name, benchmark, row), experiment in self.placed().items()
-            for metric in self.tables[name].metrics
+        own = [
+            cell
+            for sheet, names in self.own(project).items()
+            for cell in own_cells(project, sheet, names)
         ]
+        rows = [*cells.to_dict("records"), *_left_empty(cells), *self._further(cells), *own]
+        table = pd.DataFrame(rows, columns=cells.columns)
+        return table.assign(
+            printed=table.index < len(cells), own=table.index >= len(table) - len(own)
+        )
+
+    def _further(self, published: pd.DataFrame) -> list[dict[str, Any]]:
+        """The cells of the tables that no paper has."""
+        keys, values = ["sheet", "benchmark", "row"], ["published", "published_std", "origin"]
+        known = published.set_index([*keys, "metric"])[values].to_dict("index")
+        rows, cells = list({" / ".join(place[:3]) for place in known}), []
+        for (name, benchmark, row), experiment in self.placed().items():
+            sheet, other = self.tables[name].beside.get(row, ("", ""))
+            _require("row", [f"{sheet} / {benchmark} / {other}"] * bool(sheet), rows)
+            cells += [
+                _cell(name, benchmark, row, metric, experiment)
+                | known.get((sheet, benchmark, other, metric), {})
+                for metric in self.tables[name].metrics
+            ]
+        return cells
+
+
+def labels(project: Project, names: Iterable[str]) -> dict[str, str]:
+    """Each experiment's title, with its name where another on its benchmark has that title."""
+    shown = {name: project.experiments[name] for name in names}
+    count = Counter((experiment.title, experiment.benchmark) for experiment in shown.values())
+    return {
+        name: each.title + f" ({name})" * (count[each.title, each.benchmark] > 1)
+        for name, each in shown.items()
+    }
+
+
+def own_cells(project: Project, sheet: str, names: list[str]) -> list[dict[str, Any]]:
+    return [
+        _cell(sheet, project.experiments[name].benchmark, row, metric, name)
+        for name, row in labels(project, names).items()
+        for metric in OWN_METRICS
+    ]
+
+
+def _cell(sheet: str, benchmark: str, row: str, metric: str, experiment: str) -> dict[str, Any]:
+    place = {"table": sheet, "sheet": sheet, "benchmark": benchmark, "row": row}
+    return place | {"metric": metric, "experiment": experiment}
 
 
 def _left_empty(published: pd.DataFrame) -> list[dict[str, str]]:
     """The cells of a published row and column that the paper leaves empty."""
-    columns = _metrics_by("sheet", published)
+    columns = published.groupby("sheet")["metric"].agg(set)
     keys = ["paper", "table", "sheet", "benchmark", "row", "experiment"]
     cells = []
     for place, given in published[published["experiment"] != ""].groupby(keys, sort=False):
-        row, filled = dict(zip(keys, map(str, place), strict=True)), set(given["metric"])
-        cells += [row | {"metric": name} for name in columns[row["sheet"]] if name not in filled]
+        row = dict(zip(keys, map(str, place), strict=True))
+        empty = columns[row["sheet"]] - set(given["metric"])
+        cells += [row | {"metric": name} for name in METRICS if name in empty]
     return cells
-
-
-def _metrics_by(key: str, published: pd.DataFrame) -> dict[str, list[str]]:
-    found = published.groupby(key)["metric"].agg(set)
-    return {str(name): [m for m in METRICS if m in metrics] for name, metrics in found.items()}
 
 
 def _require(kind: str, names: list[str], known: list[str]) -> None:

@@ -1,71 +1,66 @@
 """Writes reports/PROFILE from the results."""
 
 import shutil
-from base64 import b64encode
+from collections.abc import Iterator
+from dataclasses import fields
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+import pandas as pd
 
 from cilrepro.evaluation.results import Results
 from cilrepro.files import write_json
 from cilrepro.pipeline.project import Project
-from cilrepro.reporting import provenance
-from cilrepro.reporting.cells import fill_cells, write_cells, write_csv
-from cilrepro.reporting.claims import STANDARD_ERRORS, judge_claims
-from cilrepro.reporting.figures import PLOTS
+from cilrepro.reporting.cells import write_cells
+from cilrepro.reporting.claims import Finding
+from cilrepro.reporting.contents import Contents
+from cilrepro.reporting.drawing import Subject
+from cilrepro.reporting.escaping import write_csv
+from cilrepro.reporting.figures import OWN_PLOTS, PLOTS
 from cilrepro.reporting.layout import Layout
-from cilrepro.reporting.tables import Sheet
-from cilrepro.reporting.tolerances import Tolerances
+from cilrepro.reporting.notes import Notes
+from cilrepro.reporting.page import Picture, render_page
 
 
 def write_report(project: Project, results: Results) -> str:
-    """Returns the main table and the page's path, for the terminal."""
-    layout, tolerances, folder = Layout.of(project), Tolerances.of(project), project.reports
-    cells = fill_cells(project, layout, tolerances, results)
-    claims = judge_claims(project, layout.claims, tolerances, results)
-    headnote, notes = provenance.headnote(project), provenance.Notes(project, results)
-
-    titles = {name: table.title for name, table in layout.tables.items()}
-    sheets = {}
-    for name, title in titles.items():
-        if len(rows := cells[cells["sheet"] == name]):
-            if stand_in := provenance.stand_in(project, rows["experiment"]):
-                title += f" (ours on {stand_in})"
-            lines = [headnote, *notes.on(rows["experiment"])]
-            sheets[name] = Sheet.of(title, rows, layout.headings, lines)
+    """Returns the main table, the user's own and the page's path, for the terminal."""
+    contents, folder = Contents.of(project, results), project.reports
     tables = _emptied(folder / "tables")
-    for name, sheet in sheets.items():
+    for name, sheet in contents.sheets.items():
         sheet.write(tables, name)
+    for own in contents.comparisons:
+        write_csv(own.differences, tables / f"differences{own.name.removeprefix('own')}.csv")
+    pictures = list(_draw(contents, _emptied(folder / "figures")))
+    write_cells(contents.cells, folder)
+    claims = pd.DataFrame(contents.findings, columns=[field.name for field in fields(Finding)])
+    write_csv(claims.assign(experiments=claims["experiments"].map(" ".join)), folder / "claims.csv")
+    write_json(folder / "metrics.json", _headline(contents.layout, results))
+    (folder / "index.html").write_bytes(render_page(contents, pictures).encode())
+    shown = [contents.layout.main_table, *(own.name for own in contents.comparisons)]
+    texts = [contents.sheets[name].markdown() for name in shown if name in contents.sheets]
+    return "\n".join([*texts, f"The whole report: {folder / 'index.html'}"])
 
-    figures, pictures = _emptied(folder / "figures"), []
-    for name, shown in layout.figures.items():
-        experiments = {experiment: project.experiments[experiment] for experiment in shown}
-        png, stand_in = figures / f"{name}.png", provenance.stand_in(project, shown)
-        scale = f"Profile {project.profile.name}" + (f", on {stand_in}." if stand_in else ".")
-        lines = [scale, *notes.on(shown)]
-        if name in PLOTS and PLOTS[name].write(results, experiments, lines, png):
-            pictures.append((PLOTS[name], b64encode(png.read_bytes()).decode()))
 
-    write_cells(cells, folder)
-    write_csv(claims, folder / "claims.csv")
-    write_json(folder / "metrics.json", _headline(layout, results))
-    templates = Environment(
-        loader=PackageLoader(__package__, ""), autoescape=True, undefined=StrictUndefined
-    )
-    page = templates.get_template("page.html.jinja").render(
-        project=project,
-        results=results,
-        headnote=headnote,
-        needs=notes.needs(project.experiments),
-        cells=cells[cells["published"].notna()],
-        claims=claims,
-        standard_errors=STANDARD_ERRORS,
-        tolerances=tolerances,
-        sheets=sheets,
-        pictures=pictures,
-    )
-    (folder / "index.html").write_text(page, encoding="utf-8")
-    return f"{sheets[layout.main_table].markdown()}\nThe whole report: {folder / 'index.html'}"
+def _draw(contents: Contents, folder: Path) -> Iterator[Picture]:
+    made, declared = contents.made, contents.made.project.experiments
+    wanted = [
+        (Picture(PLOTS[name], folder / f"{name}.png", shown, ""), {}, "the paper")
+        for name, shown in contents.layout.figures.items()
+    ]
+    for own in contents.comparisons:
+        for kind, plot in OWN_PLOTS.items():
+            picture = Picture(plot, folder / f"{own.name}-{kind}.png", own.drawn(), own.name)
+            wanted.append((picture, own.labels, "the method's default"))
+    for picture, labels, source in wanted:
+        names = picture.experiments
+        shown = {
+            name: declared[name].model_copy(update={"title": labels[name]} if labels else {})
+            for name in names
+        }
+        data = made.other_data(names)
+        notes = [f"Profile {made.project.profile.name}{data and f', on {data}'}."]
+        notes += Notes(made).on(names, source)
+        if picture.plot.write(Subject(made.results, shown, contents.cells), notes, picture.png):
+            yield picture
 
 
 def _headline(layout: Layout, results: Results) -> dict[str, dict[str, float]]:

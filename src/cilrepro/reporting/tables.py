@@ -1,49 +1,51 @@
 """One table, ours beside the published values, as Markdown, CSV and LaTeX."""
 
-import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
 
-from cilrepro.reporting.cells import write_csv
+from cilrepro.reporting.escaping import latex, markdown, write_csv
 from cilrepro.reporting.layout import LABELS
+from cilrepro.reporting.provenance import OLDER, SAMPLE
 from cilrepro.reporting.tolerances import Verdict
 
-_LEGEND = {
+LEGEND = {
     "≤": "≤ marks an upper bound: some training steps were not followed by a test.",
     "†": "† marks a value outside the tolerance around the published one.",
     "‡": "‡ marks a value that the authors quoted or estimated.",
+    SAMPLE: f"{SAMPLE} marks a result that used only a sample of a data set.",
+    OLDER: f"{OLDER} marks a result made by older code, which the present code may not repeat.",
 }
-_GREEK = "alpha beta gamma delta epsilon eta theta lambda mu pi rho sigma tau phi omega"
-_LATEX = {char: f"\\{char}" for char in "&%$#_{}"}
-_LATEX |= {c: f"$\\{name}$" for c, name in zip("αβγδεηθλμπρστφω", _GREEK.split(), strict=True)}
-_LATEX |= {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",  # after a line's end, [ and * would be read as options of \\
-    "*": "{*}",
-    "\n": " ",
-    "\r": " ",
-    "±": r"$\pm$",
-    "≤": r"$\leq$",
-    "≥": r"$\geq$",
-    "†": r"$^\dagger$",
-    "‡": r"$^\ddagger$",
-}
+_PAGE_LINES = 40  # of a LaTeX table, which cannot break across pages
+_LABEL_WIDTH = 22  # characters, past which LaTeX wraps a row's label
+
+
+@dataclass(frozen=True)
+class Entry:
+    text: str = ""
+    experiment: str = ""  # whose runs made it
+
+
+@dataclass(frozen=True)
+class Line:
+    label: str
+    kind: str  # such as "ours" or "published"
+    entries: list[Entry]
+
+    def texts(self) -> list[str]:
+        return [self.label, self.kind, *(entry.text for entry in self.entries)]
 
 
 @dataclass(frozen=True)
 class Block:
     """Each row of the paper's table is a group of lines: ours, then the published one."""
 
-    header: list[str]
-    groups: list[list[list[str]]]
+    heading: str
+    columns: list[str]
+    groups: list[list[Line]]
 
     @classmethod
     def of(cls, heading: str, cells: pd.DataFrame, across: str, labels: dict[str, str]) -> Self:
@@ -53,17 +55,21 @@ class Block:
         for row, group in cells.groupby("row", sort=False):
             found = {getattr(cell, across): cell for cell in group.itertuples()}
             line = [found.get(column) for column in columns]
-            groups.append([[str(row), "ours", *map(_ours, line)]])
+            whose = "yours" if group["own"].any() else "ours"
+            groups.append([Line(str(row), whose, list(map(_ours, line)))])
             if group["published"].notna().any():
-                groups[-1].append(["", "published", *map(_published, line)])
-        return cls([heading, "", *(labels[column] for column in columns)], groups)
+                groups[-1].append(Line("", "published", list(map(_published, line))))
+        return cls(heading, [labels[column] for column in columns], groups)
+
+    def lines(self) -> list[Line]:
+        return [line for group in self.groups for line in group]
 
     def markdown(self) -> str:
         """Padded, so that it reads well in a terminal too."""
-        lines = [self.header, *(line for group in self.groups for line in group)]
-        lines = [[_markdown(text) for text in line] for line in lines]
+        lines = [[self.heading, "", *self.columns], *(line.texts() for line in self.lines())]
+        lines = [list(map(markdown, line)) for line in lines]
         widths = [max(3, *map(len, column)) for column in zip(*lines, strict=True)]
-        aligns = ["<", "<"] + [">"] * (len(widths) - 2)
+        aligns = ["<", "<"] + [">"] * len(self.columns)
         rule = [f"{':':-{align}{width}}" for align, width in zip(aligns, widths, strict=True)]
         return "".join(
             "| " + " | ".join(map("{:{}{}}".format, line, aligns, widths)) + " |\n"
@@ -71,14 +77,14 @@ class Block:
         )
 
     def latex(self) -> str:
-        def line(texts: list[str]) -> str:
-            return " & ".join(map(_latex, texts)) + r" \\"
+        def row(line: Line) -> str:
+            return " & ".join([_wrapped(line.label), *map(latex, line.texts()[1:])]) + r" \\"
 
-        body = "\n\\addlinespace\n".join("\n".join(map(line, group)) for group in self.groups)
-        header = " & ".join(map(_stacked, self.header)) + r" \\"
+        body = "\n\\addlinespace\n".join("\n".join(map(row, group)) for group in self.groups)
+        header = " & ".join([_wrapped(self.heading), "", *map(_stacked, self.columns)]) + r" \\"
         return "\n".join(
             [
-                rf"\begin{{tabular}}{{ll{'r' * (len(self.header) - 2)}}}",
+                rf"\begin{{tabular}}{{ll{'r' * len(self.columns)}}}",
                 *(r"\toprule", header, r"\midrule", body, r"\bottomrule"),
                 r"\end{tabular}\par\medskip",
             ]
@@ -89,12 +95,12 @@ class Block:
 class Sheet:
     title: str
     blocks: list[Block]
-    notes: list[str]
-    numbers: pd.DataFrame
+    remarks: list[str]
+    cells: pd.DataFrame
 
     @classmethod
     def of(
-        cls, title: str, cells: pd.DataFrame, headings: dict[str, str], notes: list[str]
+        cls, title: str, cells: pd.DataFrame, headings: dict[str, str], remarks: list[str]
     ) -> Self:
         """Several benchmarks are columns if there is one metric, and otherwise blocks."""
         names = {name: headings.get(name, name) for name in cells["benchmark"]}
@@ -105,73 +111,98 @@ class Sheet:
                 Block.of(names[name] if len(names) > 1 else "", rows, "metric", LABELS)
                 for name, rows in cells.groupby("benchmark", sort=False)
             ]
-        legend = [text for mark, text in _LEGEND.items() if mark in str(blocks)]
-        return cls(title, blocks, notes + legend, _numbers(cells))
+        return cls(title, blocks, remarks, cells)
+
+    @property
+    def experiments(self) -> list[str]:
+        return [name for name in self.cells["experiment"].unique() if name]
+
+    @property
+    def notes(self) -> list[str]:
+        """The remarks, then the meaning of each mark that the table uses."""
+        lines = [line for block in self.blocks for line in block.lines()]
+        shown = "".join(entry.text for line in lines for entry in line.entries)
+        return self.remarks + [text for mark, text in LEGEND.items() if mark in shown]
 
     def write(self, folder: Path, name: str) -> None:
         (folder / f"{name}.md").write_text(self.markdown(), encoding="utf-8")
         (folder / f"{name}.tex").write_text(self.latex(), encoding="utf-8")
-        write_csv(self.numbers, folder / f"{name}.csv")
+        write_csv(_numbers(self.cells), folder / f"{name}.csv")
 
     def markdown(self) -> str:
         blocks = [block.markdown() for block in self.blocks]
-        notes = [f"- {_markdown(note)}" for note in self.notes]
-        return "\n".join([f"### {_markdown(self.title)}", "", *blocks, *notes, ""])
+        notes = [f"- {markdown(note)}" for note in self.notes]
+        return "\n".join([f"### {markdown(self.title)}", "", *blocks, *notes, ""])
 
     def latex(self) -> str:
-        """A table environment that needs the booktabs package."""
-        return "\n".join(
-            [
-                r"\begin{table}[ht]",
-                r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
-                rf"\caption{{{_latex(self.title)}.}}",
-                *(block.latex() for block in self.blocks),
-                rf"\parbox{{\linewidth}}{{\scriptsize {_latex(' '.join(self.notes))}}}",
+        """Table environments that need the booktabs package: one, unless a page cannot hold it."""
+        notes, lines = latex(" ".join(self.notes)), []
+        for number, blocks in enumerate(_pages(self.blocks)):
+            lines += [
+                r"\begin{table}[htp]",
+                r"\centering\scriptsize\setlength{\tabcolsep}{3pt}",
+                rf"\caption{{{latex(self.title)}{', continued' * (number > 0)}.}}",
+                *(block.latex() for block in blocks),
+                rf"\parbox{{\linewidth}}{{\raggedright {notes}}}",
                 *(r"\end{table}", ""),
             ]
-        )
+        return "\n".join(lines)
+
+
+def _pages(blocks: list[Block]) -> Iterator[list[Block]]:
+    page: list[Block] = []
+    most = _PAGE_LINES // 2  # groups
+    for block in blocks:
+        for start in range(0, len(block.groups), most):
+            part = replace(block, groups=block.groups[start : start + most])
+            if page and sum(len(each.lines()) + 2 for each in [*page, part]) > _PAGE_LINES:
+                yield page
+                page = []
+            page.append(part)
+    yield page
 
 
 def _numbers(cells: pd.DataFrame) -> pd.DataFrame:
     """For the CSV file: a line for each benchmark and row."""
     places = zip(cells["benchmark"], cells["row"], strict=True)
     lines: dict[object, dict[str, object]] = {place: {} for place in places}
+    facts = ("benchmark", "row", "experiment", "seeds", "sample", "older_code")
+    records = cells.to_dict("records")
     for metric in LABELS:
-        for cell in cells[cells["metric"] == metric].to_dict("records"):
+        for cell in (cell for cell in records if cell["metric"] == metric):
             line = lines[cell["benchmark"], cell["row"]]
-            line |= {key: cell[key] for key in ("benchmark", "row", "seeds")}
+            line |= {key: cell[key] for key in facts}
             columns = ["mean", "std", "published", "published_std", "origin"]
             columns += ["upper_bound"] * (metric == "min_acc")
             line |= {f"{metric}_{column}": cell[column] for column in columns}
     return pd.DataFrame(list(lines.values()))
 
 
-def _ours(cell: Any) -> str:
+def _ours(cell: Any) -> Entry:
     if cell is None:
-        return ""
+        return Entry()
     if pd.isna(cell.mean):
-        return "undefined" if cell.seeds else "not run"
+        return Entry("undefined" if cell.seeds else "not run", cell.experiment)
     spread = "" if pd.isna(cell.std) else f" ± {cell.std:.1f}"
-    outside = cell.verdict == Verdict.OUTSIDE
-    return f"{'≤ ' if cell.upper_bound else ''}{cell.mean:.2f}{spread}{' †' if outside else ''}"
+    marks = {"†": cell.verdict == Verdict.OUTSIDE, SAMPLE: cell.sample, OLDER: cell.older_code}
+    text = f"{'≤ ' if cell.upper_bound else ''}{cell.mean:.2f}{spread}"
+    return Entry(text + "".join(f" {mark}" for mark in marks if marks[mark]), cell.experiment)
 
 
-def _published(cell: Any) -> str:
+def _published(cell: Any) -> Entry:
     if cell is None or pd.isna(cell.published):
-        return ""
+        return Entry()
     spread = "" if pd.isna(cell.published_std) else f" ± {cell.published_std}"
-    return f"{cell.published:.2f}{spread}{'' if cell.origin == 'run' else ' ‡'}"
+    return Entry(f"{cell.published:.2f}{spread}{'' if cell.origin == 'run' else ' ‡'}")
 
 
-def _markdown(text: str) -> str:
-    return re.sub(r"([\\`*_|<>\[\]&$~])", r"\\\1", text.replace("\n", " "))
-
-
-def _latex(text: str) -> str:
-    return "".join(_LATEX.get(char, char) for char in text)
+def _wrapped(label: str) -> str:
+    if len(label) <= _LABEL_WIDTH and label.isascii():
+        return latex(label)
+    return rf"\parbox[t]{{9em}}{{\raggedright\hspace{{0pt}}{latex(label)}\strut}}"
 
 
 def _stacked(heading: str) -> str:
     """Breaks a heading at its commas, to keep the column narrow."""
-    lines = [_latex(line) for line in heading.split(", ")]
+    lines = [latex(line) for line in heading.split(", ")]
     return lines[0] if len(lines) == 1 else r"\shortstack{" + r"\\".join(lines) + "}"

@@ -14,6 +14,7 @@ from cilrepro.settings import Frozen
 
 FILE = Path("reports/tolerances.yaml")
 PAPER = "paper"  # the one profile that is compared with the published values
+ENOUGH_SEEDS = 3  # to measure a deviation
 
 
 class Verdict(StrEnum):
@@ -21,8 +22,11 @@ class Verdict(StrEnum):
     OUTSIDE = "outside tolerance"
     AS_RECORDED = "as recorded"
     NOT_AS_RECORDED = "not as recorded"
+    SAME_RUNS = "same as the committed dump"
+    OTHER_DATA = "committed on other data"
     NOT_RECORDED = "no recorded value"
     NOT_RUN = "not run"
+    OWN_NOT_RUN = "yours, not run"
     UPPER_BOUND = "upper bound"
     OTHER_SETTINGS = "not the paper's settings"
     NO_REFERENCE = "nothing to compare with"
@@ -68,18 +72,14 @@ class Tolerances(Frozen):
         if not cell.experiment:
             return Judgement(Verdict.NO_EXPERIMENT)
         record = self.record(profile, cell.experiment, cell.metric)
+        if cell.own and record is None:
+            return Judgement(Verdict.NO_REFERENCE if cell.seeds > 0 else Verdict.OWN_NOT_RUN)
         if pd.isna(cell.mean):
             undefined = cell.seeds > 0 and pd.isna(cell.published) and record is None
             return Judgement(Verdict.NO_REFERENCE if undefined else Verdict.NOT_RUN)
         if profile != PAPER:
-            if record is None:
-                return Judgement(Verdict.NOT_RECORDED)
-            tolerance = self.smaller.width(record[1])
-            inside = abs(cell.mean - record[0]) <= tolerance
-            return Judgement(
-                Verdict.AS_RECORDED if inside else Verdict.NOT_AS_RECORDED, record[0], tolerance
-            )
-        if cell.origin != "run":  # not published, or quoted or estimated by the authors
+            return self._against(record, cell) if record else Judgement(Verdict.NOT_RECORDED)
+        if not cell.printed or cell.origin != "run":  # or the authors quoted or estimated it
             return Judgement(Verdict.NO_REFERENCE)
         if not cell.as_published:
             return Judgement(Verdict.OTHER_SETTINGS)
@@ -91,3 +91,12 @@ class Tolerances(Frozen):
             inside = abs(cell.mean - cell.published) <= tolerance
             verdict = Verdict.WITHIN if inside else Verdict.OUTSIDE
         return Judgement(verdict, cell.published, tolerance)
+
+    def _against(self, record: tuple[float, float], cell: Any) -> Judgement:
+        if cell.committed == Verdict.OTHER_DATA:
+            return Judgement(Verdict.OTHER_DATA)
+        mean, tolerance = record[0], self.smaller.width(record[1])
+        if abs(cell.mean - mean) > tolerance:
+            return Judgement(Verdict.NOT_AS_RECORDED, mean, tolerance)
+        same = cell.committed == Verdict.SAME_RUNS
+        return Judgement(Verdict.SAME_RUNS if same else Verdict.AS_RECORDED, mean, tolerance)

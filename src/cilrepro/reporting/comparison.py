@@ -1,0 +1,143 @@
+"""The user's own experiments on one benchmark, beside ours."""
+
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import Self
+
+import pandas as pd
+
+from cilrepro.reporting.cells import measure
+from cilrepro.reporting.intervals import LEVEL, paired
+from cilrepro.reporting.layout import LABELS, labels, own_cells
+from cilrepro.reporting.notes import Notes
+from cilrepro.reporting.provenance import Provenance
+from cilrepro.reporting.tables import Block, Entry, Line, Sheet
+
+_COMPARED = ("faa", "aia", "forgetting", "fa_sigma")  # min-ACC is often only a bound
+_DRAWN = 3  # of our experiments, in a figure
+_PAIRED = (
+    f"A difference is the mean over the seeds that both have. Its {LEVEL:.0%} interval is that of "
+    "the paired t-test, for each pair on its own. One that holds 0 does not show which is higher."
+)
+_UNPAIRED = (
+    "With fewer than two seeds in common there is no interval. For one, set seeds: [0, 1, 2] in "
+    "params.yaml, or on the benchmark in stages/experiments.yaml, and run dvc repro."
+)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    name: str  # of its files
+    own: list[str]
+    ours: list[str]
+    made: Provenance
+
+    @classmethod
+    def of(cls, name: str, own: list[str], made: Provenance) -> Self:
+        """Ours are those that ran on the same benchmark and budget, each run once."""
+        project = made.project
+        places = {
+            other: (experiment.benchmark, project.budget_of(experiment))
+            for other, experiment in project.experiments.items()
+        }
+        wanted, ours = {places[each] for each in own}, dict[frozenset[str], str]()
+        for other in made.ran(places):
+            if places[other] in wanted and other not in own:
+                ours.setdefault(made.results.keys(other), other)
+        return cls(name, own, list(ours.values()), made)
+
+    @property
+    def benchmark(self) -> str:
+        return self.made.project.experiments[self.own[0]].benchmark
+
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        return labels(self.made.project, self.own + self.ours)
+
+    def sheet(self) -> Sheet:
+        made, names = self.made, self.own + self.ours
+        cells = pd.DataFrame(own_cells(made.project, self.name, names))
+        blank = dict.fromkeys(("published", "published_std", "origin", "verdict"))
+        cells = measure(cells.assign(own=cells["experiment"].isin(self.own), **blank), made)
+        data = made.other_data(names)
+        title = f"Your experiments on {self.benchmark}{data and f' (run on {data})'}"
+        remarks = [f"Profile {made.project.profile.name}."]
+        remarks += Notes(made).on(names, "the method's default")
+        remarks += [
+            f"{self.labels[first]} and {self.labels[second]} are the very same runs."
+            for first, second in self._pairs()
+            if made.results.keys(first) == made.results.keys(second)
+        ]
+        if len(self.differences):
+            measured = self.differences.dropna(subset="mean")
+            pairs = self.differences.groupby(["experiment", "against"])["seeds"].max()
+            remarks += [_PAIRED] * bool((measured["seeds"] > 1).any())
+            remarks += [_UNPAIRED] * bool((pairs < 2).any())
+        sheet = Sheet.of(title, cells, {}, remarks)
+        return replace(sheet, blocks=sheet.blocks + self._blocks())
+
+    @cached_property
+    def differences(self) -> pd.DataFrame:
+        """Each own experiment less every other."""
+        ran = self.made.ran(self.own + self.ours)
+        runs = {name: self.made.results.of(name).set_index("seed") for name in ran}
+        rows = [
+            {"experiment": first, "against": second, "metric": metric}
+            | asdict(paired(runs[first][metric], runs[second][metric]))
+            for first, second in self._pairs()
+            for metric in _COMPARED
+        ]
+        columns = ["experiment", "against", "metric", "seeds", "mean", "low", "high"]
+        return pd.DataFrame(rows, columns=columns)
+
+    def drawn(self) -> list[str]:
+        """The own experiments, and the incremental methods of ours with the highest FAA."""
+        results, declared = self.made.results, self.made.project.experiments
+        plain = {declared[name].method: name for name in reversed(self.ours)}
+        rivals = [name for name in plain.values() if results.of(name)["aia"].notna().all()]
+        rivals.sort(key=lambda name: -results.of(name)["faa"].mean())
+        own = self.made.ran(self.own)
+        return own and own + rivals[:_DRAWN]
+
+    def class_orders(self) -> dict[str, list[list[str]]]:
+        """The classes of each task, by the experiments that learn them in that order."""
+        found: dict[tuple[tuple[str, ...], ...], list[str]] = {}
+        for name in self.made.ran(self.own):
+            spec = self.made.results.specs(name)[0]
+            ends = pairwise(accumulate(spec.task_sizes, initial=0))
+            tasks = tuple(tuple(spec.class_order[start:end]) for start, end in ends)
+            found.setdefault(tasks, []).append(self.labels[name])
+        return {", ".join(names): list(map(list, tasks)) for tasks, names in found.items()}
+
+    def _pairs(self) -> list[tuple[str, str]]:
+        ran = self.made.ran(self.own + self.ours)
+        return [(a, b) for place, a in enumerate(ran) if a in self.own for b in ran[place + 1 :]]
+
+    def _blocks(self) -> list[Block]:
+        columns = ["Seeds", *(LABELS[metric] for metric in _COMPARED)]
+        return [
+            Block(
+                f"{self.labels[first]}, less",
+                columns,
+                [self._lines(first, *pair) for pair in others.groupby("against", sort=False)],
+            )
+            for first, others in self.differences.groupby("experiment", sort=False)
+        ]
+
+    def _lines(self, first: str, second: str, found: pd.DataFrame) -> list[Line]:
+        seeds, marks = found["seeds"].max(), self.made.marks([first, second])
+        lacking = "undefined" if seeds else "unpaired"
+        means = [lacking if pd.isna(mean) else _signed(mean) + marks for mean in found["mean"]]
+        spans = [
+            "" if pd.isna(low) else f"{_signed(low)} to {_signed(high)}"
+            for low, high in zip(found["low"], found["high"], strict=True)
+        ]
+        entries = [Entry(str(seeds)), *(Entry(text, first) for text in means)]
+        mean = Line(self.labels[second], "difference", entries)
+        interval = Line("", f"{LEVEL:.0%} interval", [Entry(), *map(Entry, spans)])
+        return [mean, interval] if seeds > 1 else [mean]
+
+
+def _signed(value: float) -> str:
+    return f"{value:+z.2f}".replace("-", "−")

@@ -1,0 +1,69 @@
+"""What the report says, before it takes the form of files."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import pandas as pd
+
+from cilrepro.evaluation.results import Results
+from cilrepro.pipeline.project import Project
+from cilrepro.reporting.cells import judge, measure
+from cilrepro.reporting.claims import Finding, judge_claim
+from cilrepro.reporting.comparison import Comparison
+from cilrepro.reporting.layout import Layout, Table
+from cilrepro.reporting.notes import Notes, headnote
+from cilrepro.reporting.provenance import Provenance
+from cilrepro.reporting.references import References
+from cilrepro.reporting.tables import Sheet
+from cilrepro.reporting.tolerances import Tolerances
+
+
+@dataclass(frozen=True)
+class Contents:
+    made: Provenance
+    layout: Layout
+    tolerances: Tolerances
+    cells: pd.DataFrame
+    findings: list[Finding]
+    comparisons: list[Comparison]
+    sheets: dict[str, Sheet]  # those of the comparisons come first
+
+    @classmethod
+    def of(cls, project: Project, results: Results, live: bool = True) -> Self:
+        """Unless `live`, it depends on neither the present code nor the sources of data."""
+        made = Provenance(project, results, live)
+        layout, tolerances = Layout.of(project), Tolerances.of(project)
+        cells = measure(layout.cells(project), made)
+        cells = judge(cells, made, References.of(project, tolerances))
+        findings = [judge_claim(claim, made, tolerances) for claim in layout.claims]
+        comparisons = [Comparison.of(*own, made) for own in layout.own(project).items()]
+        sheets = {comparison.name: comparison.sheet() for comparison in comparisons}
+        for name, table in layout.tables.items():
+            if len(rows := cells[cells["sheet"] == name]):
+                sheets[name] = _sheet(table, rows, layout.headings, made)
+        return cls(made, layout, tolerances, cells, findings, comparisons, sheets)
+
+
+def _sheet(table: Table, cells: pd.DataFrame, headings: dict[str, str], made: Provenance) -> Sheet:
+    remarks = [headnote(made.project)]
+    if table.by_epochs:
+        cells, merged = _by_epochs(cells, made)
+        remarks += [f"{name} is the same run as {kept}." for name, kept in merged.items()]
+    data = made.other_data(cells["experiment"])
+    title = f"{table.title}{data and f' (ours on {data})'}"
+    return Sheet.of(title, cells, headings, remarks + Notes(made).on(cells["experiment"]))
+
+
+def _by_epochs(cells: pd.DataFrame, made: Provenance) -> tuple[pd.DataFrame, dict[str, str]]:
+    """Calls rows after their schedule, and keeps the last of those that are the same runs."""
+    results, ran = made.results, made.ran(cells["experiment"])
+    last = {results.keys(name): name for name in ran}
+    merged = {name: kept for name in ran if (kept := last[results.keys(name)]) != name}
+    rows = {}
+    for name in last.values():
+        epochs = results.specs(name)[0].settings["epochs"]
+        rows[name] = f"{made.project.experiments[name].title}, {epochs} epoch{'s' * (epochs > 1)}"
+    texts = list(rows.values())
+    rows = {name: text + f" ({name})" * (texts.count(text) > 1) for name, text in rows.items()}
+    cells = cells[~cells["experiment"].isin(list(merged))]
+    return cells.assign(row=cells["experiment"].map(rows).fillna(cells["row"])), merged
