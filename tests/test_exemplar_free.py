@@ -471,3 +471,12 @@ def test_the_published_views():
         assert efc_draw(setup, first).view == view
     views = phase(method, first).data["stream"].view.views
     assert views == (first.train.view, Brightness(63 / 255), AutoAugment())
+
+
+@pytest.mark.parametrize("name", tiny.METHODS, ids=tiny.short_name)
+def test_every_method_survives_classes_of_one_image_and_tasks_of_two_or_three(name):
+    data, counts = tiny.images(per_class=9), [1, 1, 9, 1, 1, 2]
+    rows = [9 * label + row for label, count in enumerate(counts) for row in range(count)]
+    train = replace(data.train, images=data.train.images[rows], labels=data.train.labels[rows])
+    outcome = tiny.finish(name, data=replace(data, train=train), tasks=3, epochs=1, eval_every=0)
+    assert [key for key, tensor in outcome.state.items() if not tensor.isfinite().all()] == []
