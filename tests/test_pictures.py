@@ -80,6 +80,12 @@ def test_a_turned_photograph_is_set_upright(encoding, orientation, stored):
     assert np.abs(read(content)[..., 0] - RAMP.astype(int)).mean() < 3
 
 
+def test_a_turned_uncompressed_tiff_file_is_not_scrambled(tmp_path):
+    (exif := Image.Exif())[274] = 6
+    Image.fromarray(np.rot90(np.pad(RAMP, ((0, 0), (4, 4))))).save(tmp_path / "a.tif", exif=exif)
+    assert np.array_equal(read(tmp_path / "a.tif")[..., 0], RAMP)
+
+
 def test_damaged_metadata_leaves_the_pixels_readable():
     content = saved(Image.fromarray(RAMP), "png", exif=b"Exif\0\0nonsense")
     assert np.array_equal(read(content)[..., 0], RAMP)

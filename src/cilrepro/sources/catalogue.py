@@ -10,7 +10,7 @@ from filelock import FileLock
 from cilrepro.errors import UserError, unknown
 from cilrepro.files import digest, digest_code, read_json, write_json
 from cilrepro.sources import digits
-from cilrepro.sources.identify import Source, identify, imagenet100, stamps
+from cilrepro.sources.identify import Source, identify, imagenet100, loose_images, stamps
 from cilrepro.sources.images import ImageSet, Prepared, store, validation_cut
 from cilrepro.sources.listed import MAX_SIZE, MIN_SIZE, FileSet
 from cilrepro.sources.named import NAMED
@@ -48,6 +48,13 @@ class Catalogue:
             raise UserError(f"The validation share must lie between 0 and 1, not {share}.")
         prepared = self._prepare(data, size, share)
         return prepared.model_copy(update={"name": f"{prepared.name} (validation cut)"})
+
+    def unlabelled(self, data: str) -> Prepared:
+        """As `prepare`, but also takes a folder of images that are not sorted into classes."""
+        path = Path(data).expanduser().resolve()
+        if data not in NAMED and path.is_dir() and (source := loose_images(path)):
+            return self._once(as_text(path.name), source, None, None)
+        return self.prepare(data)
 
     def _prepare(self, data: str, size: int | None, share: float | None) -> Prepared:
         if size is not None and not MIN_SIZE <= size <= MAX_SIZE:

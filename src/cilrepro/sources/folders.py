@@ -59,6 +59,15 @@ def list_folders(tree: Tree, with_test: bool) -> FileSet:
     return images.cut(TEST_SHARE, "testing") if layout.test is None else images
 
 
+def list_unlabelled(tree: Tree, with_test: bool) -> FileSet:
+    """All images as one class. One is held out, because every set has both splits."""
+    classes = [("unlabelled", tree.root)]
+    files = _images(classes)["unlabelled"]
+    entries = sorted(Entry(0, name, file) for file, name in files.items())
+    notes = ["They have no labels.", *_notes(tree, _Layout(classes), entries, with_test)]
+    return FileSet(["unlabelled"], entries, [], notes).cut(0, "testing")
+
+
 def _layout(tree: Tree) -> _Layout:
     """'train' and 'test tube' may also be classes. The folders around them tell."""
     top = _unwrapped(tree.root)

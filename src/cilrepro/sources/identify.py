@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cilrepro.errors import UserError
 from cilrepro.sources import cifar, imagenet, tiny_imagenet
-from cilrepro.sources.folders import list_folders
+from cilrepro.sources.folders import list_folders, list_unlabelled
 from cilrepro.sources.images import ImageSet
 from cilrepro.sources.listed import FileSet
 from cilrepro.sources.pictures import image_suffixes
@@ -41,6 +41,16 @@ def imagenet100(path: Path) -> Source:
     images, tables = imagenet.list_imagenet100(path)
     files = [entry.file for entry in images.train + images.test] + tables
     return Source(stamps(files), lambda with_test: images, images.size, "imagenet100")
+
+
+def loose_images(path: Path) -> Source | None:
+    """A folder whose images lie in it directly, and not in classes."""
+    if not any(file.suffix.lower() in image_suffixes() for file in path.glob("[!.]*")):
+        return None
+    tree = Tree(path)
+    if any(folder.all_files() for folder in tree.root.folders):
+        return None
+    return Source([stamps(tree.root.files), tree.notes()], partial(list_unlabelled, tree))
 
 
 def stamps(files: Iterable[Path]) -> list[tuple[str, int, int, int]]:

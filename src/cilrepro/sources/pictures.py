@@ -55,9 +55,10 @@ def starts_as_image(file: Path) -> bool:
 @contextmanager
 def _opened(source: Path | bytes, where: str) -> Iterator[Image.Image]:
     """The content decides the format, since ImageNet has a PNG named .JPEG."""
-    file = io.BytesIO(source) if isinstance(source, bytes) else source
     try:
-        with Image.open(file, formats=_formats()) as image:
+        # Given a path, Pillow maps an uncompressed TIFF, and scrambles it if it is turned.
+        file = io.BytesIO(source) if isinstance(source, bytes) else source.open("rb")
+        with file, Image.open(file, formats=_formats()) as image:
             if image.width * image.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
             yield image
