@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: reproduce test test-slurm install lint
+.PHONY: reproduce test test-tools test-slurm install lint
 
 # `launch` trains in parallel, which DVC cannot. `dvc repro` then finds the runs done.
 reproduce: install
@@ -10,7 +10,11 @@ reproduce: install
 	@$(BIN)/cilrepro report
 
 test: install
-	$(BIN)/pytest --numprocesses auto --dist worksteal
+	$(BIN)/pytest --numprocesses auto --dist worksteal -m 'not tools'
+
+# The slower tests, which drive DVC, pip, Chromium and LaTeX.
+test-tools: install
+	$(BIN)/pytest --numprocesses auto --dist worksteal -m tools
 
 test-slurm: install
 	tests/with-slurm.sh $(BIN)/pytest -m slurm

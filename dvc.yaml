@@ -5,18 +5,16 @@ stages:
   prepare:
     matrix: &profile {p: ["${profile}"]}
     cmd: sh stages/run.sh prepare
-    always_changed: true  # DVC does not watch the sources or the decoded images
-    outs: ["data/${profile}/fingerprints.json"]
+    always_changed: true  # DVC watches neither the images nor the package, but their hashes
+    outs: ["data/${profile}/fingerprints"]
 
   plan:
     matrix: *profile
     cmd: sh stages/run.sh plan
     deps:
-      - data/${profile}/fingerprints.json
+      - data/${profile}/fingerprints/plan.json
       - stages/experiments.yaml
-      - src/cilrepro/pipeline
-      - src/cilrepro/runs
-    params: [profile, seeds, lambda, epochs, lr, backbone, eval_every, min_acc_scan]
+    params: [profile, seeds, only, lambda, epochs, lr, backbone, eval_every, min_acc_scan]
     outs: ["data/${profile}/plan"]
 
   train:
@@ -31,8 +29,7 @@ stages:
     deps:
       - data/${profile}/plan
       - data/${profile}/train
-      - src/cilrepro/evaluation
-      - src/cilrepro/runs
+      - data/${profile}/fingerprints/evaluate.json
     outs: ["data/${profile}/eval"]
 
   report:
@@ -44,7 +41,7 @@ stages:
       - reports/tolerances.yaml
       - stages/experiments.yaml
       - stages/report.yaml
-      - src/cilrepro/reporting
+      - data/${profile}/fingerprints/report.json
     outs:
       - reports/${profile}/index.html
       - reports/${profile}/cells.csv

@@ -1,5 +1,6 @@
 profile: quick  # quick | laptop | paper
 seeds: null     # a list, or null for the profile's own
+only: null      # a list of benchmarks or experiments to run, or null for all
 lambda: 1.0     # MITM's weight on the leading loss (Eq. 8). Table 5's rows keep their own.
 
 # These replace the profile's value in every experiment. null keeps it.

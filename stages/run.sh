@@ -1,5 +1,9 @@
-# Runs one stage script with the checkout's .venv, whether or not that is activated.
+# Runs one stage script, whether or not its environment is activated: with the Python that
+# `cilrepro init` noted, or else with the project's .venv.
 # A queued experiment works in a copy of the project, and must import that copy's src/.
 stage=$1
 shift
-PATH="${DVC_ROOT:-.}/.venv/bin:$PATH" PYTHONPATH=src exec python3 "stages/$stage.py" "$@"
+home=${DVC_ROOT:-.}
+python=$(cat "$home/.cilrepro-python" 2> /dev/null)
+[ -x "$python" ] || python=python3
+PATH="$home/.venv/bin:$PATH" PYTHONPATH=src exec "$python" "stages/$stage.py" "$@"

@@ -4,7 +4,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
+from PIL import Image
 from ruamel.yaml import YAML
 
 from cilrepro.cli import main
@@ -67,8 +69,8 @@ def copy_project(target):
         (target / name).parent.mkdir(exist_ok=True)
         shutil.copy(ROOT / name, target / name)
     (target / "params.yaml").write_text(
-        "profile: quick\nseeds: null\nlambda: 1.0\nepochs: null\nlr: null\nbackbone: null\n"
-        "eval_every: null\nmin_acc_scan: false\n"
+        "profile: quick\nseeds: null\nonly: null\nlambda: 1.0\nepochs: null\nlr: null\n"
+        "backbone: null\neval_every: null\nmin_acc_scan: false\n"
         "sources: {cifar100: absent, cifar10: absent, tinyimagenet: absent}\n"
     )
     return target
@@ -110,3 +112,29 @@ def shell(folder, *words, status=0):
     )
     assert done.returncode == status, done.stdout
     return done.stdout
+
+
+COLOURS = {
+    "007": (220, 30, 30),
+    "<b>&x": (30, 220, 30),
+    "café noir": (30, 30, 220),
+    "=sum": (0, 0, 0),
+}
+
+
+def paint(folder, count, colours=COLOURS, seed=0):
+    """A folder for each class, of noisy images in its colour."""
+    random = np.random.default_rng(seed)
+    for name, colour in colours.items():
+        (folder / name).mkdir(parents=True, exist_ok=True)
+        for index in range(count):
+            pixels = (colour + random.integers(0, 30, (16, 20, 3))).astype(np.uint8)
+            Image.fromarray(pixels).save(folder / name / f"{index}.png")
+    return folder
+
+
+@pytest.fixture
+def photos(tmp_path):
+    """Four classes, with 20 training and 5 test images each."""
+    paint(tmp_path / "photos/train", 20)
+    return paint(tmp_path / "photos/test", 5, seed=1).parent

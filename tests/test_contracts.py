@@ -1,187 +1,92 @@
-"""What every method promises. A new file in `methods/` inherits all of these."""
+"""Every method keeps the contracts, and each contract catches a method that breaks it."""
 
-import shutil
-from dataclasses import replace
-from functools import cache, partial
+from functools import cache
+from pathlib import Path
 
 import pytest
 import tiny
+
+from cilrepro.contracts import checks
+from cilrepro.contracts.checks import CONTRACTS, verdict
+
+subject = cache(tiny.subject)
+
+
+@pytest.mark.parametrize("contract", CONTRACTS, ids=lambda contract: contract.__name__)
+@pytest.mark.parametrize("method", tiny.METHODS, ids=tiny.short_name)
+def test_it_is_kept(method, contract):
+    contract(subject(method))
+
+
+SOUND = """
+import random
+from dataclasses import replace
 import torch
-from torch import nn
+from torch.nn.functional import cross_entropy
+from cilrepro.methods.core import *
 
-from cilrepro.sources.images import Split
-from cilrepro.training.checkpoint import Checkpoint
-from cilrepro.training.starts import Starts
-from cilrepro.training.stepper import Stepper
+class Mine(Method):
+    def __init__(self, settings, setup):
+        super().__init__(settings, setup)
+        self.network, self.other, self.kept = setup.network(), setup.network("other"), {}
+        self.register_buffer("count", torch.zeros(()))
+        # init
 
-pytestmark = pytest.mark.parametrize("method", tiny.METHODS, ids=tiny.short_name)
-unbroken = cache(tiny.finish)
+    def plan(self, task):
+        def loss(batch):
+            logits = self.network(batch["x"].images).logits[:, task.seen]
+            error = cross_entropy(logits, batch["x"].labels)
+            # loss
+            return Loss({"error": error})
+        data, own, shared = {"x": Draw(task.train)}, [self.network], None
+        # plan
+        return [Fit("main", loss, data, own, own, self.settings, shared=shared)]
 
-
-def tensors_of(modules, kind):
-    return {id(tensor) for module in modules for tensor in getattr(module, kind)()}
-
-
-def test_the_same_seed_gives_the_same_bits_and_another_does_not(method):
-    tiny.finish(method).assert_same(unbroken(method))
-    assert tiny.changed(tiny.finish(method, seed=1).state, unbroken(method).state)
-
-
-def test_the_first_task_is_learned(method):
-    run = tiny.runner(method, epochs=8)
-    for _ in run.run():
-        if run.at.task > 0:
-            break
-    *_, correct, total = run.accuracy.rows()[0].tolist()
-    assert correct / total >= 0.8  # chance is 0.5
-
-
-def test_resuming_ends_with_the_bits_of_an_unbroken_run(method, tmp_path):
-    """From inside each fit, and from each phase's end, of the first two tasks."""
-    file, stops = tmp_path / "checkpoint", []
-
-    class Chosen(Checkpoint):
-        def due(self):
-            return run.at.task < 2 and run.at.phase_step in (0, 7)
-
-        def write(self, position, groups):
-            super().write(position, groups)
-            stops.append(shutil.copy(file, tmp_path / f"stop-{len(stops)}"))
-
-    run = tiny.runner(method, checkpoint=Chosen(file))
-    list(run.run())
-    assert len(stops) >= 3
-    for stop in stops:
-        tiny.finish(method, checkpoint=Checkpoint(stop)).assert_same(unbroken(method))
+    def predict(self, images):
+        scores = self.network(images).logits
+        # predict
+        return scores
+"""
+FAULTS = [
+    ("the_first_task", "predict", "scores = -scores", "0 of 20"),
+    ("the_seed", "loss", "error = error * random.random()", "Two runs of one seed differ"),
+    ("a_resumed", "loss", "self.kept[0] = k = self.kept.get(0, 1) * 0.9; error *= k", "resumed"),
+    ("no_test_image", "plan", "data = self.kept.setdefault(0, data)", "another task"),
+    ("no_test_image", "predict", "self.count += images.float().mean()", "change count"),
+    ("stored_images", "init", "self.memory = Memory(5, setup.pixels)", "5 images, but"),
+    ("planning", "plan", "self.count += 1", "plan changes count"),
+    ("all_state", "loss", "self.count = self.count + 1", "count came after __init__"),
+    ("all_state", "init", "self.means = torch.zeros(3)", "would miss means"),
+    ("a_fit_moves", "loss", "self.other.head.bias.data += 1", "moves other.head.bias"),
+    ("a_step", "loss", "error = error / error.item()", "line 19: error = error / error.item()"),
+    ("evaluation", "predict", "self.count += 1", "eval_every changes count"),
+    ("a_prediction", "predict", "scores = scores - scores.mean(dim=0)", "other images"),
+    ("a_prediction", "predict", "scores = scores.repeat(1, 2)", "(60, 12), not (60, 6)"),
+    ("losses", "loss", "error = error.bfloat16()", "error is not fp32"),
+    ("a_stored", "loss", "self.count += 1", "changes count"),
+    ("tasks_may", "loss", "logits.view(len(logits), task.index + 1, 2)", "RuntimeError"),
+]  # fmt: skip
 
 
-def test_no_test_image_and_no_other_task_reaches_the_weights(method):
-    data, other = tiny.images(), tiny.images(noise_seed=1)
-    wrong_test = Split(255 - other.test.images, other.test.labels)
-    run = tiny.runner(method, data=replace(data, test=wrong_test))
-    real = [task.train.images.clone() for task in run.tasks]
-
-    def show_only(current):
-        for task in run.tasks:
-            task.train.images.copy_(
-                real[task.index] if task.index == current else 0 * real[task.index]
-            )
-
-    class Swap(tiny.NoCheckpoint):
-        def write(self, position, groups):  # called at each task's end
-            show_only(position.task)
-
-    run._checkpoint = Swap()
-    show_only(0)
-    for _ in run.run():
-        pass
-    assert tiny.changed(tiny.snapshot(run.method), unbroken(method).state) == []
+@pytest.mark.parametrize(("start", "place", "line", "message"), FAULTS, ids=[f[0] for f in FAULTS])
+def test_a_fault_is_caught_and_explained(tmp_path, start, place, line, message):
+    source = SOUND.replace(f"# {place}", line)
+    if start == "a_stored":
+        source = source.replace("# plan", "shared = 'mine'")
+    (file := tmp_path / "mine.py").write_text(source)
+    (contract,) = (each for each in checks.CONTRACTS if each.__name__.startswith(start))
+    assert message in verdict(contract, tiny.subject(str(file)))
 
 
-def test_stored_images_stay_within_the_declared_number(method):
-    stored = [
-        t for t in unbroken(method).state.values() if t.shape[-3:] in ((16, 16, 3), (3, 16, 16))
-    ]
-    assert sum(t.numel() for t in stored) <= tiny.runner(method).method.exemplars * 16 * 16 * 3
+def test_each_contract_has_a_fault_that_it_catches():
+    starts = tuple(start for start, *_ in FAULTS)
+    assert [c.__name__ for c in CONTRACTS if not c.__name__.startswith(starts)] == []
 
 
-def test_planning_changes_nothing(method):
-    run = tiny.runner(method)
-    state, random = tiny.snapshot(run.method), torch.get_rng_state()
-    for task in run.tasks:
-        first, second = ([(type(p), p.name) for p in run.method.plan(task)] for _ in range(2))
-        assert first == second
-        assert len(set(first)) == len(first), "phases with one name would share their randomness"
-    assert tiny.changed(state, tiny.snapshot(run.method)) == []
-    assert torch.equal(random, torch.get_rng_state())
-
-
-def test_all_state_is_allocated_once_and_is_in_the_state_dict(method):
-    def holds_tensor(value):
-        if isinstance(value, dict):
-            value = list(value.values())
-        if isinstance(value, list | tuple):
-            return any(map(holds_tensor, value))
-        return isinstance(value, torch.Tensor | nn.Module)
-
-    def layout():
-        return {name: (t.shape, t.data_ptr()) for name, t in run.method.state_dict().items()}
-
-    run = tiny.runner(method)
-    before = layout()
-    for _ in run.run():
-        assert layout() == before
-    assert {name for name, _ in run.method.named_buffers()} <= before.keys()
-    for module in run.method.modules():
-        loose = {k: v for k, v in vars(module).items() if k not in vars(nn.Module())}
-        assert [name for name, value in loose.items() if holds_tensor(value)] == []
-
-
-def test_a_fit_moves_only_what_it_declares(method):
-    run = tiny.runner(method)
-    named = run.method.state_dict(keep_vars=True)
-    norms = [m for m in run.method.modules() if isinstance(m, nn.modules.batchnorm._BatchNorm)]
-    guarded = tensors_of([run.method], "parameters") | tensors_of(norms, "buffers")
-    before, moved_any = tiny.snapshot(run.method), False
-    for _ in run.run():
-        after = tiny.snapshot(run.method)
-        if run.at.phase_step:
-            fit = run.method.plan(run.tasks[run.at.task])[run.at.phase]
-            allowed = tensors_of(fit.optimise, "parameters") | tensors_of(fit.train_mode, "buffers")
-            moved = tiny.changed(before, after)
-            assert [name for name in moved if id(named[name]) in guarded - allowed] == []
-            moved_any |= bool(moved)
-        before = after
-    assert moved_any
-
-
-def test_a_step_needs_no_value_from_the_device(method, monkeypatch):
-    """The meta device has shapes but no values, so `.item()` and boolean selection raise."""
-    for optimiser in (torch.optim.SGD, torch.optim.Adam):  # meta has no fused kernel
-        monkeypatch.setattr(optimiser, "step", lambda self: None)
-    meta = replace(tiny.CPU, device=torch.device("meta"))
-    run = tiny.runner(method, hardware=meta)
-    for fit in tiny.fits(run):
-        stepper = Stepper(run.method, fit, (0,), meta)
-        stepper.step()
-        assert stepper.done == 1
-
-
-def test_evaluation_never_changes_training(method):
-    for eval_every in (0, 1):
-        outcome = tiny.finish(method, eval_every=eval_every)
-        assert tiny.changed(outcome.state, unbroken(method).state) == []
-        assert outcome.accuracy == unbroken(method).accuracy
-
-
-def test_a_prediction_ignores_the_rest_of_its_batch(method):
-    model = tiny.runner(method).method.eval()
-    model.load_state_dict(unbroken(method).state)
-    images = torch.from_numpy(tiny.images().test.images)
-    scores = model.predict(images)
-    assert scores.shape == (60, 6)
-    torch.testing.assert_close(model.predict(images[:1]), scores[:1], rtol=1e-4, atol=1e-4)
-
-
-def test_losses_are_fp32_under_bf16(method):
-    run = tiny.runner(method, precision="bf16")
-    seen = []
-
-    def spy(fit, batch):
-        loss = fit.loss(batch)
-        seen.extend(term.dtype for term in loss.terms.values())
-        return loss
-
-    for fit in tiny.fits(run):
-        Stepper(run.method, replace(fit, loss=partial(spy, fit)), (0,), tiny.CPU).step()
-    assert set(seen) == {torch.float32}
-
-
-def test_a_stored_first_task_gives_the_bits_of_a_trained_one(method, tmp_path):
-    for _ in ("trains it", "finds it"):
-        tiny.finish(method, starts=Starts(tmp_path, None)).assert_same(unbroken(method))
-
-
-def test_tasks_may_differ_in_size(method):
-    accuracy = tiny.finish(method, tasks=2, first_task=4, epochs=1).accuracy
-    assert [(task, total) for _, _, task, _, total in accuracy[-2:]] == [(1, 40), (2, 20)]
+def test_the_command_passes_a_sound_method_and_fails_a_faulty_one(cli):
+    Path("mine.py").write_text(SOUND)
+    assert cli("contracts", "mine.py", "--set", "lr=0.02")[0] == 0
+    Path("mine.py").write_text(SOUND.replace("# init", "self.means = torch.zeros(3)"))
+    status, output = cli("contracts", "mine.py")
+    assert (status, output.count("FAILED")) == (1, 1) and "breaks 1 of the 14" in output
+    assert cli("contracts", "mine.py", "--set", "rl=1")[0] == 2

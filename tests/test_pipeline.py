@@ -7,6 +7,8 @@ import shutil
 import pytest
 from conftest import copy_project, edit_yaml, keep_only, shell
 
+pytestmark = pytest.mark.tools
+
 
 @pytest.fixture(scope="module")
 def reproduced(tmp_path_factory):

@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 import pytest
 import tiny
-from conftest import edit_yaml, shell
+from conftest import edit_yaml, paint, shell
 
 from cilrepro.errors import UserError
 from cilrepro.methods.core import Schedule
@@ -27,12 +27,13 @@ def paper(project, monkeypatch):
     sizes = {"cifar100": 32, "cifar10": 32, "imagenet100": 224}
     data = {name: digits.model_copy(update={"size": size}) for name, size in sizes.items()}
     data["tinyimagenet"] = digits.model_copy(update={"size": 64, "fingerprint": other.fingerprint})
-    monkeypatch.setattr(plan_module, "prepare", lambda _: data)
+    monkeypatch.setattr(plan_module, "prepare", lambda _: {(n, None): data[n] for n in data})
     return plan(opened)
 
 
 def test_the_paper_profile_is_section_4_1(paper):
-    assert all([spec.seed for spec in specs] == [0, 1, 2] for specs in paper.values())
+    fewer = [name for name, specs in paper.items() if [spec.seed for spec in specs] != [0, 1, 2]]
+    assert fewer == ["mitm-short", "lwf-ss-short", "mitm-half", "lwf-ss-half"]  # in no table
     for name in ("mitm", "lwf-ss", "logit-distillation", "joint", "ewc", "lwf", "dmc"):
         specs = paper[name]
         assert specs[0].task_sizes == [10] * 10
@@ -58,7 +59,7 @@ def test_the_paper_profile_has_murata_s_protocols(paper):
 
 def test_each_of_the_230_published_cells_has_runs_in_the_paper_profile(paper):
     project = Project.open()
-    cells = Layout.of(project).cells(project).dropna(subset="published")
+    cells = Layout.of(project).cells(project).query("printed")
     assert len(cells) == 230 and all(paper[name] for name in cells["experiment"])
 
 
@@ -88,7 +89,8 @@ def test_lambda_reaches_only_the_experiments_that_read_it(project):
     before = keys(Project.open())
     edit_yaml(project / "params.yaml", lambda params: params.update({"lambda": 0.8}))
     after = keys(Project.open())
-    others = ["tinyimagenet", "20-steps", "norm-task", "replay-buffer500", "replay-buffer200"]
+    others = ["tinyimagenet", "20-steps", "table4", "short", "half", "whole", "norm-task"]
+    others += ["replay-buffer500", "replay-buffer200"]
     changed = [name for name in before if before[name] != after[name]]
     assert changed == ["mitm", *(f"mitm-{other}" for other in others)]
     assert after["mitm"] == before["mitm-lambda-0.8"]
@@ -120,11 +122,57 @@ def test_params_read_the_same_however_they_are_saved(project, encoding):
         ("lambda: 1\nlambda: 2", "duplicate key"),
         ("sources: {cifar-100: absent}", "Did you mean 'cifar100'"),
         ("backbone: resnet", "Experiment mitm: .* Did you mean 'resnet18'"),
+        ("only: [mtim]", "Did you mean 'mitm'"),
         ("", "Expected lines"),
     ],
 )
 def test_mistakes_in_params_are_named(project, text, message):
     (project / "params.yaml").write_text(text)
+    with pytest.raises(UserError, match=message):
+        plan(Project.open())
+
+
+def declare(project, benchmark, experiment):
+    def add(declared):
+        declared["benchmarks"]["own"], declared["experiments"]["mine"] = benchmark, experiment
+
+    edit_yaml(project / "stages/experiments.yaml", add)
+    edit_yaml(project / "params.yaml", lambda params: params.update(only=["own"]))
+
+
+def test_own_images_have_no_stand_in_and_are_found_from_a_queued_copy(project, monkeypatch):
+    paint(project / "checkout/2024", 5)
+    own = {
+        "data": 2024,
+        "image_size": 24,
+        "flip": False,
+        "seeds": [3, 4],
+        "settings": {"task_sizes": [3, 1]},
+    }
+    declare(project, own, {"method": "finetune", "benchmark": "own"})
+    monkeypatch.setenv("DVC_ROOT", str(project / "checkout"))
+    ((name, (first, second)),) = [item for item in plan(Project.open()).items() if item[1]]
+    assert (name, first.seed, second.seed, first.task_sizes) == ("mine", 3, 4, [3, 1])
+    assert (first.data.name, first.data.size, first.data.train_images) == ("2024", 24, 16)
+    assert not first.data.mirror
+    assert Project.open().experiments["mine"].title == "finetune"
+
+
+@pytest.mark.parametrize(
+    ("benchmark", "experiment", "message"),
+    [
+        ({"data": "cifar-100"}, {}, "Benchmark own: .* Did you mean 'cifar100'"),
+        ({"seed": [1]}, {}, "benchmark own: .* Did you mean 'seeds'"),
+        ({"budget": "hlaf"}, {}, "Did you mean 'half'"),
+        ({}, {"setings": {}}, "experiment mine: .* Did you mean 'settings'"),
+        ({}, {"benchmark": "onw"}, "Did you mean 'own'"),
+        ({}, {"method": "absent.py"}, "absent.py does not exist"),
+        ({}, {"settings": {"lr": 0}}, "Experiment mine: .* lr is 0"),
+    ],
+)
+def test_mistakes_in_the_experiment_file_are_named(project, benchmark, experiment, message):
+    sound = {"method": "mitm", "benchmark": "own"}
+    declare(project, {"data": "digits"} | benchmark, sound | experiment)
     with pytest.raises(UserError, match=message):
         plan(Project.open())
 

@@ -1,15 +1,20 @@
 """`cilrepro run`: its files, its resume and its refusals."""
 
 import json
+import resource
+import signal
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 from safetensors.torch import load_file
 
+from cilrepro.api import load_run
 from cilrepro.methods import method_file
 
 SMALL = ["--data", "digits", "--tasks", "3", "--set", "classes=12", "--device", "cpu"]
@@ -18,14 +23,18 @@ RESULTS = ["accuracy.csv", "curve.parquet", "metrics.json", "model.safetensors"]
 
 
 def contents(folder):
-    return {f.name: (f.read_bytes(), f.stat().st_mtime_ns) for f in Path(folder).iterdir()}
+    return {f: (f.read_bytes(), f.stat().st_mtime_ns) for f in Path(folder).rglob("*.*")}
 
 
 def test_a_run_leaves_the_documented_files(cli):
     status, output = cli(*RUN, "--seed", "3", "--set", "lr=1e-2", "--set", "lambda=0.8")
     assert status == 0
     assert "upper bound" in output
-    assert sorted(f.name for f in Path("out").glob("[!.]*")) == [*RESULTS, "run.json"]
+    assert sorted(f.name for f in Path("out").glob("[!.]*")) == [
+        *RESULTS,
+        "run.json",
+        "tensorboard",
+    ]
     record = json.loads(Path("out/run.json").read_text())
     assert (record["seed"], record["settings"]["lr"], record["settings"]["lambda"]) == (
         3,
@@ -142,6 +151,49 @@ def test_after_kill_9_the_same_command_ends_with_the_bits_of_an_unbroken_run(cli
     cli(*words, "whole")
     for name in RESULTS:
         assert Path("broken", name).read_bytes() == Path("whole", name).read_bytes(), name
+
+
+def test_ctrl_c_and_a_full_disk_leave_a_checkpoint_that_resumes_exactly(cli):
+    words = ["run", "mitm", *SMALL, "--set", "epochs=30", "--out"]
+    saved, command = Path("broken/checkpoint.safetensors"), [sys.executable, "-m", "cilrepro"]
+
+    def listen():  # a shell's background job ignores the signal
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    child = subprocess.Popen(
+        [*command, *words, "broken"], stderr=subprocess.PIPE, preexec_fn=listen
+    )
+    while not saved.exists() and child.poll() is None:
+        time.sleep(0.001)
+    child.send_signal(signal.SIGINT)
+    assert b"Traceback" not in child.communicate()[1] and child.returncode == 130
+
+    before, limits = saved.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) // 2, limits[1]))
+    try:
+        status, output = cli(*words, "broken")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (status, saved.read_bytes()) == (1, before) and "same command resumes" in output
+
+    assert cli(*words, "broken")[0] == cli(*words, "whole")[0] == 0
+    for name in RESULTS:
+        assert Path("broken", name).read_bytes() == Path("whole", name).read_bytes(), name
+
+
+def test_without_the_flip_a_shape_and_its_mirror_image_are_told_apart(cli):
+    for name, side in (("left", slice(0, 8)), ("right", slice(8, 16))):
+        Path("signs", name).mkdir(parents=True)
+        for index in range(30):
+            pixels = np.full((16, 16), index, np.uint8)
+            pixels[:, side] = 255
+            Image.fromarray(pixels).save(f"signs/{name}/{index}.png")
+    words = ["run", "joint", "--data", "signs", "--set", "batch_size=8", "--out", "out"]
+    assert cli(*words, "--no-flip")[0] == 0
+    scores = load_run("out").load_model().predict(Path("signs/left").iterdir())
+    assert set(scores["class"]) == {"left"} and scores["score"].min() > 0.9
+    status, output = cli(*words)
+    assert status == 2 and "never flipped there" in output
 
 
 def test_list_shows_methods_settings_data_and_backbones(cli):

@@ -1,24 +1,16 @@
-"""Three tiny synthetic tasks, and the means to run a method on them."""
+"""The contracts' tiny tasks, for methods that are named as in "ewc variant=facil"."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-import torch
-
-from cilrepro.files import read_yaml
+from cilrepro.cli.options import parse_settings
+from cilrepro.contracts import tiny
+from cilrepro.contracts.tiny import CPU, NoCheckpoint, Subject, changed, fits, images, snapshot
 from cilrepro.methods import built_in
-from cilrepro.methods.core import Fit
-from cilrepro.methods.core.discovery import load_method
-from cilrepro.runs.profiles import load_profile
-from cilrepro.runs.resolve import resolve_settings
-from cilrepro.sources.images import ImageSet, Split
 from cilrepro.training.checkpoint import Checkpoint
-from cilrepro.training.hardware import Hardware
 from cilrepro.training.lanes import interleave
-from cilrepro.training.runner import Runner
 
-CPU = Hardware(torch.device("cpu"))
+__all__ = ["CPU", "NoCheckpoint", "changed", "fits", "images", "snapshot"]
+
 EXAMPLE = str(Path(__file__).parent / "example_replay.py")
 FORMS = [
     "ewc variant=facil",
@@ -28,38 +20,10 @@ FORMS = [
     "co2l framework=true",
 ]
 METHODS = [*built_in(), *FORMS, EXAMPLE]
-# A task has 44 images: five batches of 8 and a short one.
-SETTINGS = {"tasks": 3, "epochs": 2, "batch_size": 8, "eval_every": 5, "eval_dense": 2}
-SMALL = {
-    **{name: {"buffer": 20} for name in ("der", "der++", "er-ace", "x-der", "mitm-replay")},
-    "co2l": {"buffer": 8, "first_epochs": 1},
-    "lwf-ldc": {"projector_steps": 12},
-}
 
 
 def short_name(method):
     return Path(method).stem
-
-
-def images(noise_seed=0, per_class=22):
-    """Six classes: a pattern of four coloured squares each, under noise."""
-    patterns = np.random.default_rng(0).integers(40, 216, (6, 2, 2, 3)).repeat(8, 1).repeat(8, 2)
-    random = np.random.default_rng(noise_seed)
-
-    def split(count):
-        labels = np.repeat(np.arange(6), count)
-        noise = random.integers(-40, 40, (len(labels), 16, 16, 3))
-        return Split((patterns[labels] + noise).astype(np.uint8), labels)
-
-    return ImageSet(list("abcdef"), split(per_class), split(10), shift=1)
-
-
-class NoCheckpoint(Checkpoint):
-    def __init__(self):
-        super().__init__(Path("absent"))
-
-    def write(self, position, groups):
-        pass
 
 
 class ConstantCheckpoint(Checkpoint):
@@ -69,46 +33,18 @@ class ConstantCheckpoint(Checkpoint):
         return True
 
 
-def runner(method, *, seed=0, data=None, hardware=CPU, checkpoint=None, starts=None, **chosen):
-    """`method` may carry settings of its own, as in "ewc variant=facil"."""
+def subject(method):
     method, *pairs = method.split(" ") if not method.endswith(".py") else [method]
-    own = {key: read_yaml(value) for key, value in (pair.split("=") for pair in pairs)}
-    chosen = SETTINGS | SMALL.get(method, {}) | own | chosen
-    settings = resolve_settings(method, load_profile("quick"), chosen)
-    data, checkpoint = data or images(), checkpoint or NoCheckpoint()
-    auxiliary = images(noise_seed=2, per_class=4) if "auxiliary" in settings else None
-    kind = load_method(method)
-    return Runner(kind, settings, seed, data, hardware, checkpoint, auxiliary, starts)
+    return Subject(method, parse_settings(pairs))
 
 
-def fits(run):
-    return [p for task in run.tasks for p in run.method.plan(task) if isinstance(p, Fit)]
+def runner(method, **options):
+    return subject(method).runner(**options)
 
 
-def snapshot(method):
-    return {name: tensor.cpu().clone() for name, tensor in method.state_dict().items()}
-
-
-def changed(before, after):
-    """The names of the tensors that differ in any bit."""
-    assert before.keys() == after.keys()
-    return [name for name in before if not torch.equal(before[name], after[name])]
-
-
-@dataclass
-class Outcome:
-    state: dict
-    accuracy: list
-    curve: list
-
-    @classmethod
-    def of(cls, run):
-        return cls(snapshot(run.method), run.accuracy.rows().tolist(), run.curve.rows().tolist())
-
+class Outcome(tiny.Outcome):
     def assert_same(self, other):
-        assert changed(self.state, other.state) == []
-        assert self.accuracy == other.accuracy
-        assert self.curve == other.curve
+        assert self.differences(other) == []
 
 
 def steps(method, outcomes, **options):

@@ -1,9 +1,11 @@
 """Errors that are shown as a message, with no traceback."""
 
 import sys
+import traceback
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
+from pathlib import Path
 
 
 class UserError(Exception):
@@ -25,6 +27,14 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> str:
 def some(names: Sequence[str], most: int = 10) -> str:
     """A list that is short enough for a message."""
     return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
+
+
+def blame(error: BaseException, file: str) -> str:
+    """An exception in a line or two, with the last line of `file` that led to it."""
+    stack = traceback.extract_tb(error.__traceback__)
+    frames = [frame for frame in stack if Path(frame.filename).resolve() == Path(file).resolve()]
+    where = f"\n{file}, line {frames[-1].lineno}: {frames[-1].line}" if frames else ""
+    return f"{type(error).__name__}: {error}{where}"
 
 
 @contextmanager

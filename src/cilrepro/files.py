@@ -14,6 +14,10 @@ from cilrepro.errors import UserError
 PACKAGE = Path(__file__).parent
 
 
+def user_cache() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cilrepro"
+
+
 def write_whole(path: Path, content: bytes) -> None:
     """Replaces `path` in one step, so that a kill or a full disk leaves the old file."""
     partial = path.with_name(f".{path.name}.partial")
@@ -35,10 +39,10 @@ def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
 
 
-def read_yaml(source: Path | str) -> Any:
+def read_yaml(source: Path | str, as_text: bool = False) -> Any:
     """Parses a file or a text as YAML 1.2, as DVC does. There `1e-3` is a number."""
     try:
-        return YAML(typ="safe", pure=True).load(source)
+        return YAML(typ="base" if as_text else "safe", pure=True).load(source)
     except (YAMLError, OSError) as error:
         raise UserError(f"Cannot read {source}: {error}") from None
 
@@ -50,4 +54,4 @@ def digest(value: object) -> str:
 
 def digest_code(files: Iterable[Path]) -> str:
     """A hash of source files that ignores their location and their line endings."""
-    return digest([file.read_text(encoding="utf-8") for file in files])
+    return digest([file.read_text(encoding="utf-8", errors="replace") for file in files])

@@ -1,6 +1,5 @@
-"""Writes what gets committed for later comparison: dumps, and the spread over seeds."""
+"""Measures the spread over seeds, for the tolerances."""
 
-import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,16 +12,6 @@ from cilrepro.pipeline.plan import planned_jobs
 from cilrepro.pipeline.project import Project
 from cilrepro.reporting import tolerances
 from cilrepro.runs.launch import Spread, launch
-
-
-def record_dumps(project: Project) -> int:
-    """An experiment with a finished run loses its earlier dumps, so that versions never mix."""
-    finished = [job for job in planned_jobs(project) if job.folder.finished]
-    for name in {job.name for job in finished}:
-        shutil.rmtree(project.recorded / name, ignore_errors=True)
-    for job in finished:
-        job.copy_dump(project.recorded)
-    return len(finished)
 
 
 def calibrate(project: Project, seeds: int, only: list[str] | None, at_once: int | None) -> Path:

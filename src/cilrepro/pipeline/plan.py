@@ -6,7 +6,7 @@ stage depends on that plan alone.
 
 from cilrepro.errors import UserError, unknown
 from cilrepro.files import write_json
-from cilrepro.pipeline.prepare import prepare
+from cilrepro.pipeline.prepare import inputs, prepare
 from cilrepro.pipeline.project import Project
 from cilrepro.runs.folder import METRICS, Job, RunFolder
 from cilrepro.runs.launch import warn_without_gpu
@@ -15,28 +15,30 @@ from cilrepro.runs.spec import RunSpec
 
 
 def plan(project: Project, seeds: list[int] | None = None) -> dict[str, list[RunSpec]]:
-    """The runs of each experiment. One whose data is absent has none."""
+    """The runs of each experiment. One whose data is absent, or that `only` omits, has none."""
     prepared, profile = prepare(project), project.profile
     _adopt_pulled_dumps(project)
     exact: dict[str, object] = {"eval_every": 1} if profile.exact_min_acc else {}
     if project.params.min_acc_scan:
         exact = {"min_acc_scan": True}
-    plans: dict[str, list[RunSpec]] = {}
-    for name, experiment in project.experiments.items():
-        inputs = [prepared.get(each) for each in project.inputs_of(experiment)]
-        (data, *auxiliary), scale = inputs, project.scale_of(experiment)
+    plans: dict[str, list[RunSpec]] = {name: [] for name in project.experiments}
+    for name, experiment in project.wanted.items():
+        sets = [prepared.get(each) for each in inputs(project, experiment)]
+        (data, *auxiliary), scale = sets, project.scale_of(experiment)
+        benchmark = project.benchmarks[experiment.benchmark]
+        data = data.unflipped() if data and not benchmark.flip else data
         try:
             known = setting_names(experiment.method)
             chosen = (
                 (exact if experiment.min_acc else {})
-                | project.benchmarks[experiment.benchmark].settings
+                | benchmark.settings
                 | {key: value for key, value in project.params.settings().items() if key in known}
                 | experiment.settings
             )
             plans[name] = [
                 resolve(experiment.method, data, scale, chosen, seed, *auxiliary)
                 for seed in seeds or project.seeds_of(experiment)
-                if data and all(inputs)
+                if data and all(sets)
             ]
         except UserError as error:
             raise UserError(f"Experiment {name}: {error}") from None

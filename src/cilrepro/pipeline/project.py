@@ -1,29 +1,33 @@
 """A pipeline project: its parameters, its experiments and where their files lie."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from cilrepro.errors import UserError, unknown
 from cilrepro.files import read_yaml
-from cilrepro.runs.folder import Job, RunFolder
-from cilrepro.runs.profiles import Profile, load_profile
+from cilrepro.runs.folder import Job
+from cilrepro.runs.profiles import Profile, budgets, load_profile
 from cilrepro.runs.spec import RunSpec
 from cilrepro.settings import Frozen
 from cilrepro.sources.catalogue import Catalogue
 from cilrepro.sources.named import NAMED
 
 EXPERIMENTS = Path("stages/experiments.yaml")
+Seeds = Annotated[list[NonNegativeInt], Field(min_length=1)]
+_NAME = re.compile(r"\w[\w.+-]*")  # of an experiment: it names a stage and a folder
 
 
 class Params(Frozen):
     """params.yaml, which describes each key."""
 
     profile: str = "quick"
-    seeds: Annotated[list[NonNegativeInt], Field(min_length=1)] | None = None
+    seeds: Seeds | None = None
+    only: Annotated[list[str], Field(min_length=1)] | None = None
     sources: dict[str, str] = Field(default_factory=dict)
     leading_weight: float | None = Field(None, ge=0, alias="lambda")
     epochs: PositiveInt | None = None
@@ -34,28 +38,57 @@ class Params(Frozen):
 
     def settings(self) -> dict[str, Any]:
         """The values that go to every method that has such a setting."""
-        own = {"profile", "seeds", "sources", "min_acc_scan"}
+        own = {"profile", "seeds", "only", "sources", "min_acc_scan"}
         return self.model_dump(exclude=own, exclude_none=True)
 
 
-class Benchmark(Frozen):
-    data: str
+class _Entry(Frozen):
+    model_config = ConfigDict(coerce_numbers_to_str=True)  # a folder may be called 2024
+
     settings: dict[str, Any] = Field(default_factory=dict)
+    seeds: Seeds | None = None
     budget: str | None = None
 
 
-class Experiment(Frozen):
-    title: str
-    method: str
+class Benchmark(_Entry):
+    data: str  # a set's name, or a path
+    image_size: PositiveInt | None = None
+    flip: bool = True
+
+
+class Experiment(_Entry):
+    method: str  # a name, or the path of a .py file
+    title: str = Field(default_factory=lambda given: Path(given.get("method", "")).stem)
     benchmark: str
-    settings: dict[str, Any] = Field(default_factory=dict)
     min_acc: bool = False
-    budget: str | None = None
 
 
 class _Declared(Frozen):
-    benchmarks: dict[str, Benchmark]
-    experiments: dict[Annotated[str, Field(pattern=r"^\w[\w.+-]*$")], Experiment]
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    benchmarks: dict[str, Any]
+    experiments: dict[str, Any]
+
+
+def _read_declarations() -> tuple[dict[str, Benchmark], dict[str, Experiment]]:
+    declared, experiments = _Declared.parse(read_yaml(EXPERIMENTS), str(EXPERIMENTS)), {}
+    benchmarks = {
+        name: Benchmark.parse(entry, f"{EXPERIMENTS}, benchmark {name}")
+        for name, entry in declared.benchmarks.items()
+    }
+    for name, entry in declared.experiments.items():
+        where = f"{EXPERIMENTS}, experiment {name}"
+        if not _NAME.fullmatch(name):
+            raise UserError(
+                f"In {where}: a name takes letters, digits and _ . + - only. Put the rest in title."
+            )
+        experiments[name] = experiment = Experiment.parse(entry, where)
+        if experiment.benchmark not in benchmarks:
+            raise UserError(f"In {where}: {unknown('benchmark', experiment.benchmark, benchmarks)}")
+        for budget in filter(None, (experiment.budget, benchmarks[experiment.benchmark].budget)):
+            if budget not in budgets():
+                raise UserError(f"In {where}: {unknown('budget', budget, budgets())}")
+    return benchmarks, experiments
 
 
 @dataclass(frozen=True)
@@ -78,21 +111,21 @@ class Project:
         root = Path()
         if not EXPERIMENTS.exists():
             raise UserError(
-                f"There is no {EXPERIMENTS} here. Run this in the project's top folder."
+                f"There is no {EXPERIMENTS} here. Run this in a project's top folder, "
+                "or make a project with `cilrepro init DIR`."
             )
         params = Params.parse(read_yaml(root / "params.yaml"), "params.yaml")
         external = [name for name in NAMED if not NAMED[name].embedded]
         for name in params.sources:
             if name not in external:
                 raise UserError(f"In params.yaml: {unknown('source', name, external)}")
-        declared = _Declared.parse(read_yaml(EXPERIMENTS), str(EXPERIMENTS))
-        for name, experiment in declared.experiments.items():
-            if experiment.benchmark not in declared.benchmarks:
-                problem = unknown("benchmark", experiment.benchmark, declared.benchmarks)
-                raise UserError(f"In {EXPERIMENTS}, experiment {name}: {problem}")
+        benchmarks, experiments = _read_declarations()
+        for name in params.only or []:
+            if name not in (known := [*benchmarks, *experiments]):
+                raise UserError(f"In params.yaml, only: {unknown('name', name, known)}")
         home = Path(os.environ.get("DVC_ROOT", root))
         chosen = load_profile(profile or params.profile)
-        return cls(root, home, params, chosen, declared.benchmarks, declared.experiments)
+        return cls(root, home, params, chosen, benchmarks, experiments)
 
     def budget_of(self, experiment: Experiment) -> str | None:
         return experiment.budget or self.benchmarks[experiment.benchmark].budget
@@ -101,7 +134,18 @@ class Project:
         return self.profile.under(self.budget_of(experiment))
 
     def seeds_of(self, experiment: Experiment) -> list[int]:
-        return sorted(set(self.params.seeds or self.scale_of(experiment).seeds))
+        own = experiment.seeds or self.benchmarks[experiment.benchmark].seeds
+        return sorted(set(self.params.seeds or own or self.scale_of(experiment).seeds))
+
+    @property
+    def wanted(self) -> dict[str, Experiment]:
+        """The experiments that `only` leaves in."""
+        only = self.params.only
+        return {
+            name: experiment
+            for name, experiment in self.experiments.items()
+            if only is None or name in only or experiment.benchmark in only
+        }
 
     @property
     def catalogue(self) -> Catalogue:
@@ -126,16 +170,18 @@ class Project:
         return self.root / "data" / self.profile.name / stage
 
     def data_of(self, experiment: Experiment) -> str:
-        return self.profile.stand_in or self.benchmarks[experiment.benchmark].data
+        """A user's own images have no stand-in."""
+        data = self.benchmarks[experiment.benchmark].data
+        return self.profile.stand_in or data if data in NAMED else data
 
     def inputs_of(self, experiment: Experiment) -> list[str]:
         """Its data set, then its auxiliary set if it declares one."""
         data, auxiliary = self.data_of(experiment), experiment.settings.get("auxiliary")
         if auxiliary is None:
             return [data]
-        return [data, NAMED[data].auxiliary if self.profile.stand_in else str(auxiliary)]
+        return [data, NAMED[data].auxiliary if data == self.profile.stand_in else str(auxiliary)]
 
     def job(self, experiment: str, spec: RunSpec) -> Job:
         """Runs are stored by key outside the stages' outputs, which DVC clears before a stage."""
-        store = self.home / "data" / "runs"
-        return Job(experiment, spec, RunFolder(store / spec.key), store / "first-tasks")
+        data = self.home / "data"
+        return Job.stored(experiment, spec, data / "runs", data / "tensorboard" / self.profile.name)

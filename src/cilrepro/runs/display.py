@@ -1,6 +1,6 @@
 """Shows the progress of runs: bars on a terminal, a line for each task in a log."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeRemainingColumn
@@ -9,7 +9,7 @@ from cilrepro.errors import Failed
 from cilrepro.runs.jobs import Event
 
 
-def follow(events: Iterable[Event], runs: int) -> None:
+def follow(events: Iterable[Event], runs: int, harvest: Callable[[], object] | None = None) -> None:
     """Consumes the events of `runs` runs. Raises at the end if any of them failed."""
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
     bars: dict[str, TaskID] = {}
@@ -35,6 +35,8 @@ def follow(events: Iterable[Event], runs: int) -> None:
                 if event.error:
                     failures.append(f"{label}: {event.error}")
                 console.print(f"[{ended}/{runs}] {label} {'failed' if event.error else 'finished'}")
+                if harvest:
+                    harvest()
             elif now is None:
                 if label not in logged:
                     console.print(f"{label}: waiting, since it or its first task is under way")

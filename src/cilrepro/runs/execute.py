@@ -8,13 +8,25 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from cilrepro.errors import UserError
 from cilrepro.evaluation.metrics import compute_metrics
 from cilrepro.files import write_json, write_whole
 from cilrepro.methods.core.discovery import load_method
-from cilrepro.runs.code import shared_code_hash
+from cilrepro.runs.code import code_hash, shared_code_hash
 from cilrepro.runs.counts import Counts
-from cilrepro.runs.folder import CHECKPOINT, FAILURE, FORMAT, METRICS, MODEL, Job, RunFolder
+from cilrepro.runs.folder import (
+    CHECKPOINT,
+    FAILURE,
+    FORMAT,
+    METRICS,
+    MODEL,
+    TENSORBOARD,
+    Job,
+    RunFolder,
+)
+from cilrepro.runs.own_code import keep_source
 from cilrepro.runs.spec import RunSpec
+from cilrepro.runs.watch import watched
 from cilrepro.training.checkpoint import Checkpoint, serialise
 from cilrepro.training.hardware import Hardware
 from cilrepro.training.runner import Progress, Runner
@@ -34,7 +46,11 @@ def execute(job: Job, images: Path, hardware: Hardware, sharing: int = 1) -> Ite
     with FileLock(folder.path / ".lock", timeout=0):
         folder.admit(spec)  # another process may have come first
         if not folder.finished:
+            if spec.method.endswith(".py") and spec.code != code_hash(spec.method):
+                raise UserError(f"{spec.method} changed while this run waited. Start it again.")
             folder.describe(spec)
+            if spec.method.endswith(".py"):
+                keep_source(spec.method, folder)
             (folder.path / FAILURE).unlink(missing_ok=True)
             checkpoint = Checkpoint(folder.path / CHECKPOINT, sharing)
             kind, data = load_method(spec.method), spec.data.load(images)
@@ -44,7 +60,7 @@ def execute(job: Job, images: Path, hardware: Hardware, sharing: int = 1) -> Ite
             runner = Runner(
                 kind, spec.settings, spec.seed, data, hardware, checkpoint, auxiliary, starts
             )
-            yield from runner.run()
+            yield from watched(runner, job.events or folder.path / TENSORBOARD)
             _finish(spec, folder, runner)
         (folder.path / CHECKPOINT).unlink(missing_ok=True)
 

@@ -1,8 +1,9 @@
 """A run's folder: its files and their format. Imports no torch."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from cilrepro.errors import UserError
 from cilrepro.files import read_json, write_json, write_whole
@@ -12,7 +13,7 @@ FORMAT = 1
 RECORD, METRICS = "run.json", "metrics.json"
 ACCURACY, CURVE, LOWEST = "accuracy.csv", "curve.parquet", "lowest.csv"
 MODEL, CHECKPOINT = "model.safetensors", "checkpoint.safetensors"
-FAILURE = "failure.log"
+FAILURE, SOURCE, TENSORBOARD = "failure.log", "method_copy.py", "tensorboard"
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class RunFolder:
         if self.path.exists() and not self.path.is_dir():
             raise UserError(f"{self.path} is a file. The output must be a folder.")
         if not (self.path / RECORD).exists():
-            for name in (METRICS, ACCURACY, CURVE, LOWEST, MODEL, CHECKPOINT):
+            for name in (METRICS, ACCURACY, CURVE, LOWEST, MODEL, CHECKPOINT, SOURCE):
                 if (self.path / name).exists():
                     raise UserError(f"{self.path} already holds a {name}. Choose another folder.")
         elif (held := self.spec()).key != spec.key:
@@ -73,10 +74,21 @@ class Job:
     spec: RunSpec
     folder: RunFolder
     starts: Path | None = None  # where it may share its first task with other runs
+    events: Path | None = None  # TensorBoard's folder, if not inside the run's
+
+    @classmethod
+    def stored(cls, name: str, spec: RunSpec, store: Path, events: Path) -> Self:
+        """A run in a store of many. Its folder is named by its key, and its events legibly."""
+        title = re.sub(r"[^\w .,=+-]", "_", name)[:200]
+        own = events / title / f"seed-{spec.seed}-{spec.key[:6]}"
+        return cls(name, spec, RunFolder(store / spec.key), store / "first-tasks", own)
 
     @property
     def label(self) -> str:
         return f"{self.name}, seed {self.spec.seed}"
 
+    def dump(self, dumps: Path) -> Path:
+        return dumps / self.name / f"seed-{self.spec.seed}"
+
     def copy_dump(self, dumps: Path, timing: bool = True) -> None:
-        self.folder.copy_dump(dumps / self.name / f"seed-{self.spec.seed}", timing)
+        self.folder.copy_dump(self.dump(dumps), timing)

@@ -12,7 +12,7 @@ from time import monotonic, sleep
 
 from filelock import FileLock, Timeout
 
-from cilrepro.errors import Failed, UserError
+from cilrepro.errors import Failed, UserError, blame
 from cilrepro.runs.execute import execute
 from cilrepro.runs.folder import FAILURE, Job
 from cilrepro.training.hardware import Hardware
@@ -94,10 +94,14 @@ def _attempt(job: Job, images: Path, hardware: Hardware, width: int) -> Iterator
                 yield Event(job.label, progress)
     except Timeout:
         raise
-    except (UserError, OSError) as failure:
+    except UserError as failure:
         error = str(failure)
+    except OSError as failure:
+        error = (
+            f"{failure}\nOnce {job.folder.path} can be written, the same command resumes the run."
+        )
     except Exception as failure:
-        error = str(failure) if isinstance(failure, Failed) else repr(failure)
+        error = str(failure) if isinstance(failure, Failed) else blame(failure, job.spec.method)
         with suppress(OSError):
             log = job.folder.path / FAILURE
             log.write_text(f"{job.label}\n{progress}\n{traceback.format_exc()}", encoding="utf-8")

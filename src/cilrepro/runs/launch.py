@@ -1,5 +1,6 @@
 """Spreads runs over this machine's cores or GPUs."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
@@ -58,15 +59,22 @@ def longest_first(jobs: list[Job]) -> list[Job]:
     return sorted(jobs, key=lambda job: -weights[job.name])
 
 
-def launch(jobs: list[Job], images: Path, spread: Spread = Spread()) -> None:
+def launch(
+    jobs: list[Job],
+    images: Path,
+    spread: Spread = Spread(),
+    harvest: Callable[[], object] | None = None,
+) -> None:
+    """`harvest` is called as each run ends. Results then count early, so the order is kept."""
     if not (jobs := missing(jobs)):
         return
     workers, width = spread.workers(jobs)
-    board = Board(longest_first(jobs) if 1 < len(workers) * width < len(jobs) else jobs)
+    queued = 1 < len(workers) * width < len(jobs)
+    board = Board(longest_first(jobs) if queued and not harvest else jobs)
     if len(workers) == 1:
-        follow(work(board, images, workers[0], width), len(jobs))
+        follow(work(board, images, workers[0], width), len(jobs), harvest)
     else:
-        follow(work_in_pool(board, images, workers, width), len(jobs))
+        follow(work_in_pool(board, images, workers, width), len(jobs), harvest)
 
 
 def estimate(jobs: list[Job], spread: Spread) -> list[str]:

@@ -10,6 +10,7 @@ from cilrepro.errors import UserError, unknown
 from cilrepro.files import read_yaml
 from cilrepro.settings import Frozen
 
+_FILE = Path(__file__).with_name("profiles.yaml")
 _HIGHEST_RATE = 0.1  # `lr_factor` raises no rate past this
 
 
@@ -42,9 +43,16 @@ class Profile(Frozen):
 
 
 @cache
+def _declared() -> dict[str, Any]:
+    return read_yaml(_FILE)
+
+
 def load_profile(name: str) -> Profile:
-    file = Path(__file__).with_name("profiles.yaml")
-    profiles = read_yaml(file)
-    if name not in profiles:
-        raise UserError(unknown("profile", name, profiles))
-    return Profile.parse({"name": name, **profiles[name]}, str(file))
+    if name not in _declared():
+        raise UserError(unknown("profile", name, _declared()))
+    return Profile.parse({"name": name, **_declared()[name]}, str(_FILE))
+
+
+def budgets() -> set[str]:
+    """Those that any profile knows."""
+    return {name for profile in _declared().values() for name in profile.get("budgets", {})}

@@ -31,6 +31,11 @@ laptop:
   epoch_share: 0.06
   lr_factor: 3
   settings: {backbone: resnet10-small, threads: 1, eval_every: 314, eval_dense: 4}
+  methods:  # a short schedule starves these of steps
+    efc: {lr: 0.0017}  # Adam's published rate, over the share of the epochs
+    dmc: {student_batch_size: 32}
+    lwf-ldc: {batch_size: 64}
+    co2l: {batch_size: 128, lr: 0.125}  # a quarter of the published batch and rate
   budgets:  # `launch --record` does them in this order, and then the others
     table4: {epoch_share: 0.2, lr_factor: 1, seeds: [0, 1, 2], settings: {eval_every: 785}}
     framework: {epoch_share: 0.06, seeds: [0, 1, 2]}

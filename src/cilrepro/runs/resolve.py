@@ -1,8 +1,10 @@
 """Resolves a method, a profile and a user's choices into the spec of a run."""
 
 from typing import Any
+from unicodedata import normalize
 
 from cilrepro.data.sequencing import Sequencing
+from cilrepro.data.tasks import class_ranges
 from cilrepro.errors import UserError, unknown
 from cilrepro.evaluation.probes import Probes
 from cilrepro.methods.core import Request
@@ -32,11 +34,40 @@ def _recipe(method: str, chosen: dict[str, Any], size: int) -> dict[str, Any]:
     return group(**group.recipe(Request(size, chosen))).model_dump(mode="json")
 
 
+def _tidy(chosen: dict[str, Any]) -> dict[str, Any]:
+    """Spells class names as the readers do, and lets `task_sizes` decide `tasks`."""
+    chosen = dict(chosen)
+    if isinstance(order := chosen.get("class_order"), list | tuple):
+        chosen["class_order"] = [normalize("NFC", str(name)) for name in order]
+    if isinstance(sizes := chosen.get("task_sizes"), list | tuple) and sizes:
+        for key, implied in (("tasks", len(sizes)), ("first_task", sizes[0])):
+            if chosen.get(key) not in (None, implied):
+                raise UserError(f"task_sizes is {sizes}, but {key} is {chosen[key]}. Give one.")
+        chosen |= {"tasks": len(sizes), "first_task": None}
+    return chosen
+
+
+def _default_tasks(asked: Sequencing, available: int) -> int:
+    """The papers' ten, or as many as can have two classes each."""
+    first = asked.first_task or 0
+    left = (asked.classes or available) - first
+    return min(asked.tasks, bool(first) + max(left // 2, left > 0))
+
+
+def _check_images(data: Prepared, order: list[int], sizes: list[int]) -> None:
+    for task, classes in enumerate(class_ranges(sizes), 1):
+        if data.train_counts and sum(data.train_counts[label] for label in order[classes]) < 2:
+            raise UserError(
+                f"Task {task} has only one training image, of '{data.classes[order[classes][0]]}'. "
+                "A task needs two: add images, or use fewer tasks."
+            )
+
+
 def resolve_settings(
     method: str, profile: Profile, chosen: dict[str, Any], size: int = 32
 ) -> dict[str, Any]:
     """The user's choices win over the profile, and the profile over the method's recipe."""
-    known = setting_names(method)
+    known, chosen = setting_names(method), _tidy(chosen)
     for key in chosen:
         if key not in known:
             raise UserError(unknown(f"setting of {method}", key, known))
@@ -51,11 +82,11 @@ def resolve_settings(
     return settings
 
 
-def auxiliary_of(settings: dict[str, Any], data: Prepared) -> str | None:
-    """The name or path of the unlabelled images that a run asks for."""
+def auxiliary_of(settings: dict[str, Any], data: str) -> str | None:
+    """The name or path of the unlabelled images that a run on `data` asks for."""
     if "auxiliary" not in settings:
         return None
-    return settings["auxiliary"] or (NAMED[data.name].auxiliary if data.name in NAMED else None)
+    return settings["auxiliary"] or (NAMED[data].auxiliary if data in NAMED else None)
 
 
 def resolve(
@@ -66,9 +97,14 @@ def resolve(
     seed: int,
     auxiliary: Prepared | None = None,
 ) -> RunSpec:
+    chosen = _tidy(chosen)
+    if chosen.get("tasks") is None:
+        asked = Sequencing.pick(chosen | {"tasks": Sequencing().tasks}, f"the settings of {method}")
+        chosen["tasks"] = _default_tasks(asked, len(data.classes))
     settings = resolve_settings(method, profile, chosen, data.size)
     sequencing, recipe = Sequencing.pick(settings), _recipe(method, chosen, data.size)
-    sizes = sequencing.sizes(len(data.classes))
+    order, sizes = sequencing.order(data.classes), sequencing.sizes(len(data.classes))
+    _check_images(data, order, sizes)
     separated = load_method(method).separated_softmax or settings.get("variant") == "facil"
     if separated and min(sizes) < 2:
         raise UserError(
@@ -88,7 +124,7 @@ def resolve(
         settings=settings,
         departures=[key for key in recipe if settings[key] != recipe[key]],
         task_sizes=sizes,
-        class_order=[data.classes[label] for label in sequencing.order(data.classes)],
+        class_order=[data.classes[label] for label in order],
         data=data,
         auxiliary=auxiliary,
         code=code_hash(method),

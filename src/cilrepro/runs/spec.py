@@ -25,7 +25,8 @@ class RunSpec(Frozen):
 
     @property
     def _images(self) -> str:
-        return " and ".join(each.fingerprint for each in (self.data, self.auxiliary) if each)
+        sets = " and ".join(each.fingerprint for each in (self.data, self.auxiliary) if each)
+        return sets if self.data.mirror else f"{sets}, never flipped"
 
     def describe(self) -> str:
         """The data, network and schedule, which belong beside every number."""

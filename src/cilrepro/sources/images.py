@@ -66,6 +66,10 @@ class Prepared(Frozen):
     summary: list[str] = Field(default_factory=list)
     """A few lines on what was read and what was skipped."""
 
+    def unflipped(self) -> "Prepared":
+        """The same pixels, for classes that a left-right flip would change."""
+        return self.model_copy(update={"mirror": False})
+
     def file(self, folder: Path) -> Path:
         """The labels and, unless the set is mapped, the pixels."""
         return folder / f"{self.fingerprint}.safetensors"

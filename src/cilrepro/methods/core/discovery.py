@@ -3,11 +3,10 @@
 import inspect
 import sys
 from importlib import import_module
-from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 
-from cilrepro.errors import UserError
+from cilrepro.errors import UserError, blame
 from cilrepro.files import digest_code
 from cilrepro.methods import method_file
 from cilrepro.methods.core.method import Method
@@ -33,10 +32,14 @@ def load_method(name: str) -> type[Method]:
 
 
 def _execute(file: Path) -> ModuleType:
+    """From the source, since Python's bytecode cache misses an edit within the same second."""
     name = f"cilrepro_method_{digest_code([file])}"
-    if name not in sys.modules:
-        spec = spec_from_file_location(name, file)
-        assert spec and spec.loader  # true of any .py file
-        sys.modules[name] = module_from_spec(spec)
-        spec.loader.exec_module(sys.modules[name])
+    if name not in sys.modules or not Path(sys.modules[name].__file__ or "").exists():
+        sys.modules[name] = module = ModuleType(name)
+        module.__file__ = str(file.absolute())
+        try:
+            exec(compile(file.read_bytes(), module.__file__, "exec"), vars(module))
+        except Exception as error:
+            del sys.modules[name]
+            raise UserError(f"{file} cannot be loaded. {blame(error, str(file))}") from None
     return sys.modules[name]

@@ -1,0 +1,78 @@
+"""The Python API: run a method, read a run, load its model. See docs/python.md."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from os import PathLike, fspath
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from cilrepro.errors import Failed, UserError
+from cilrepro.evaluation.metrics import percent
+from cilrepro.files import read_json
+from cilrepro.runs.counts import Counts
+from cilrepro.runs.folder import METRICS, RECORD, RunFolder
+
+if TYPE_CHECKING:
+    from cilrepro.runs.classifier import Classifier
+
+__all__ = ["Failed", "Run", "UserError", "load_run", "run"]
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """A finished run. Its tables have the files' columns, and `accuracy` in percent."""
+
+    path: Path
+    record: dict[str, Any]  # run.json
+    metrics: dict[str, float | None]
+    accuracy: pd.DataFrame  # at each task's end
+    curve: pd.DataFrame  # at each evaluated step
+
+    def __repr__(self) -> str:
+        return f"Run({str(self.path)!r}, {self.record['method']}, FAA {self.metrics['faa']:.2f})"
+
+    def load_model(
+        self, device: str = "cpu", method: str | PathLike[str] | None = None
+    ) -> "Classifier":
+        """`method` is the method's file, for a run that someone else's file made."""
+        from cilrepro.runs.classifier import Classifier
+
+        return Classifier(RunFolder(self.path), device, method)
+
+
+def load_run(path: str | PathLike[str]) -> Run:
+    """Reads a run's folder or a dump, without torch."""
+    folder = RunFolder(Path(path))
+    if not (folder.path / RECORD).is_file():
+        raise UserError(f"{path} holds no run: it has no {RECORD}. Name the folder given to --out.")
+    record = folder.record()
+    if not folder.finished:
+        raise UserError(f"The run in {path} is not finished. Repeat its command to resume it.")
+    counts = Counts.read(folder.path)
+    accuracy, curve = (table.assign(accuracy=percent) for table in (counts.accuracy, counts.curve))
+    return Run(folder.path, record, read_json(folder.path / METRICS), accuracy, curve)
+
+
+def run(
+    method: str | PathLike[str],
+    data: str | PathLike[str],
+    out: str | PathLike[str],
+    *,
+    profile: str = "quick",
+    seed: int = 0,
+    settings: Mapping[str, Any] | None = None,
+    image_size: int | None = None,
+    flip: bool = True,
+    device: str = "auto",
+) -> Run:
+    """Does what `cilrepro run` does. `settings` holds its `--set` keys, `tasks` among them."""
+    from cilrepro.runs.launch import Spread
+    from cilrepro.runs.single import Study, run_once
+
+    # A Path is always a place, even if its name is that of a known set.
+    images = data if isinstance(data, str) else str(Path(data).absolute())
+    study = Study(fspath(method), images, profile, dict(settings or {}), image_size, flip)
+    run_once(study, seed, Path(out), Spread(1, device))
+    return load_run(out)

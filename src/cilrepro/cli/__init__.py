@@ -1,0 +1,20 @@
+"""The command line. Each command imports what it needs, so that reports load no torch."""
+
+import typer
+
+from cilrepro.cli import project, single
+from cilrepro.errors import messages
+
+app = typer.Typer(
+    help="Regenerates two class-incremental learning papers.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.add_typer(single.app)
+app.add_typer(project.app)
+
+
+def main() -> None:
+    with messages():
+        app()

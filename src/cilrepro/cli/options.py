@@ -1,0 +1,59 @@
+"""The options that commands share, and the parsing of KEY=VALUE."""
+
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from cilrepro.errors import UserError
+from cilrepro.files import read_yaml
+
+MethodName = Annotated[str, Argument(help="A method's name, or the path of a .py file.")]
+Data = Annotated[str, Option(help="A data set's name, or its path.")]
+ImageSize = Annotated[
+    int | None, Option(help="The side to which your own images are scaled, in pixels.")
+]
+Flip = Annotated[bool, Option(help="Whether training may flip an image left to right.")]
+Scale = Annotated[str, Option(help="quick, laptop or paper.")]
+Tasks = Annotated[int | None, Option(help="Default: 10, or fewer to give each two classes.")]
+Set = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="See `cilrepro list`.")]
+Jobs = Annotated[int | None, Option(min=1, help="Runs at a time. Default: fill the machine.")]
+Device = Annotated[str, Option(help="auto, cpu, cuda or cuda:N.")]
+Capture = Annotated[bool, Option(help="On a GPU, replay each step as a CUDA graph.")]
+Compile = Annotated[bool, Option(help="Fuse the backbone's kernels. Pays on a GPU, in long runs.")]
+
+_LISTS = ("task_sizes", "milestones")  # these need no brackets, which a shell may expand
+
+
+def parse_settings(words: list[str] | None, tasks: int | None = None) -> dict[str, Any]:
+    texts = pairs([f"tasks={tasks}"] * (tasks is not None) + (words or []), "--set", "epochs=5")
+    return {key: _value(key, text) for key, text in texts.items()}
+
+
+def parse_grid(words: list[str]) -> dict[str, list[Any]]:
+    texts = pairs(words, "--grid", "lr=0.01,0.03")
+    return {key: read_yaml(f"[{text}]") for key, text in texts.items()}
+
+
+def pairs(words: list[str], flag: str, example: str) -> dict[str, str]:
+    chosen: dict[str, str] = {}
+    for pair in words:
+        key, equals, value = (part.strip() for part in pair.partition("="))
+        if not (equals and value):
+            raise UserError(f"{flag} takes KEY=VALUE, as in {flag} {example}. Got '{pair}'.")
+        if key in chosen:
+            raise UserError(f"{key} is given twice. Give it once.")
+        chosen[key] = value
+    return chosen
+
+
+def _value(key: str, text: str) -> Any:
+    """Class names and paths stay text: a class may be called 007."""
+    if text == "null":
+        return None
+    if key == "auxiliary":
+        return text
+    if key == "class_order" and text.startswith("[") and text.endswith("]"):
+        return read_yaml(text, as_text=True)
+    if key == "class_order" and not text.lstrip("-").isdecimal():
+        return [name.strip() for name in text.split(",")]
+    return read_yaml(f"[{text}]" if key in _LISTS and not text.startswith("[") else text)

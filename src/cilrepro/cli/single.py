@@ -1,0 +1,134 @@
+"""The commands that need no project: they work on one method and one set of images."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from cilrepro.cli import options
+from cilrepro.errors import Failed, UserError
+
+app = typer.Typer()
+
+
+@app.command()
+def run(
+    method: options.MethodName,
+    data: options.Data,
+    out: Annotated[Path, Option(help="The run's folder.")],
+    profile: options.Scale = "quick",
+    tasks: options.Tasks = None,
+    seed: Annotated[int, Option(min=0)] = 0,
+    set_: options.Set = None,
+    image_size: options.ImageSize = None,
+    flip: options.Flip = True,
+    device: options.Device = "auto",
+    capture: options.Capture = False,
+    compile: options.Compile = False,
+) -> None:
+    """Do one run. The same command resumes it, or returns at once if it is finished."""
+    from cilrepro.api import load_run
+    from cilrepro.runs.launch import Spread
+    from cilrepro.runs.single import Study, run_once
+
+    study = Study(method, data, profile, options.parse_settings(set_, tasks), image_size, flip)
+    run_once(study, seed, out, Spread(1, device, capture, compile))
+    done = load_run(out)
+    for name, value in done.metrics.items():
+        bound = name == "min_acc" and value is not None and not done.record["min_acc_exact"]
+        shown = "undefined" if value is None else f"{value:.2f}"
+        print(f"{name:<15}{shown:>9}{'  (upper bound: evaluation was thinned)' if bound else ''}")
+
+
+@app.command()
+def tune(
+    method: options.MethodName,
+    data: options.Data,
+    grid: Annotated[list[str], Option(metavar="KEY=V1,V2", help="Every combination is tried.")],
+    out: Annotated[Path, Option(help="The search's folder.")],
+    more: Annotated[list[str] | None, Argument(hidden=True, metavar="[KEY=V1,V2]...")] = None,
+    profile: options.Scale = "quick",
+    tasks: options.Tasks = None,
+    seed: Annotated[
+        list[int] | None, Option(min=0, help="Repeat it to average over seeds. Default: 0.")
+    ] = None,
+    set_: options.Set = None,
+    image_size: options.ImageSize = None,
+    flip: options.Flip = True,
+    metric: Annotated[str, Option(help="What to choose by.")] = "faa",
+    validation: Annotated[
+        float, Option(min=0.01, max=0.5, help="The share of each class that is held out.")
+    ] = 0.2,
+    jobs: options.Jobs = None,
+    device: options.Device = "auto",
+) -> None:
+    """Choose settings on a validation split of the training images."""
+    from cilrepro.runs.launch import Spread
+    from cilrepro.runs.single import Study
+    from cilrepro.runs.tune import Search
+
+    study = Study(method, data, profile, options.parse_settings(set_, tasks), image_size, flip)
+    values = options.parse_grid(grid + (more or []))
+    search = Search(study, values, sorted(set(seed or [0])), metric, validation)
+    table, best = search.run(out, Spread(jobs, device))
+    words = ["cilrepro", "run", method, "--data", data, "--profile", profile]
+    words += ["--no-flip"] * (not flip)
+    for flag, value in (("--tasks", tasks), ("--image-size", image_size)):
+        words += [flag, str(value)] * (value is not None)
+    for pair in [*(set_ or []), *best]:
+        words += ["--set", pair]
+    print(
+        f"{table}\n\nBest by validation {metric}: {' '.join(best)}. "
+        "To train it on all training images, and test it:\n"
+        + shlex.join([*words, "--out", str(out / "best")])
+    )
+
+
+@app.command()
+def predict(
+    folder: Annotated[Path, Argument(metavar="DIR", help="A finished run's folder.")],
+    images: Annotated[list[str], Argument(metavar="IMAGE...")],
+    method: Annotated[
+        Path | None, Option(help="The method's file, for a run that someone else's file made.")
+    ] = None,
+    device: options.Device = "auto",
+) -> None:
+    """Print each image's path, class and score, separated by tabs."""
+    from cilrepro.api import load_run
+
+    model, problems = load_run(folder).load_model(device, method), list[str]()
+    escapes = str.maketrans({"\t": r"\t", "\n": r"\n", "\r": r"\r"})
+    sys.stdout.reconfigure(errors="surrogateescape")  # type: ignore[union-attr]
+    for path, name, score in model.guesses(images, problems.append):
+        print(path.translate(escapes), name.translate(escapes), f"{score:.4f}", sep="\t")
+    if problems:
+        raise UserError("\n".join(problems))
+
+
+@app.command()
+def contracts(method: options.MethodName, set_: options.Set = None) -> None:
+    """Put a method through the contract tests. Exit 1 if it breaks one."""
+    from cilrepro.contracts.checks import CONTRACTS, verdict
+    from cilrepro.contracts.tiny import Subject
+
+    subject, broken = Subject(method, options.parse_settings(set_)), 0
+    for contract in CONTRACTS:
+        problem = verdict(contract, subject)
+        broken += problem is not None
+        print("FAILED" if problem else "ok    ", contract.__name__.replace("_", " "), flush=True)
+        if problem:
+            print(*(f"       {line}" for line in problem.splitlines()), sep="\n")
+    if broken:
+        raise Failed(f"{method} breaks {broken} of the {len(CONTRACTS)} contracts.")
+    print(f"{method} keeps all {len(CONTRACTS)} contracts.")
+
+
+@app.command("list")
+def list_() -> None:
+    """Show the methods, data sets and backbones, with their settings and defaults."""
+    from cilrepro.listing import print_listing
+
+    print_listing()

@@ -1,0 +1,1 @@
+"""What every method promises, and the tiny tasks on which that is checked."""

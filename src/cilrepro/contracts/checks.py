@@ -1,0 +1,268 @@
+"""The contracts. They show that a method keeps the rules, not that it follows its paper."""
+
+import shutil
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+import torch
+from torch import Tensor, nn
+
+from cilrepro.contracts import tiny
+from cilrepro.contracts.tiny import Subject, changed, snapshot
+from cilrepro.errors import blame, some
+from cilrepro.methods import method_file
+from cilrepro.methods.core import Batch, Fit, Loss, Phase, Task
+from cilrepro.sources.images import Split
+from cilrepro.training.checkpoint import Checkpoint, Groups, Position
+from cilrepro.training.starts import Starts
+from cilrepro.training.stepper import Stepper
+
+Contract = Callable[[Subject], None]
+CONTRACTS: list[Contract] = []
+
+
+class Broken(Exception):
+    """Says what a method did, and what it should do."""
+
+
+def verdict(contract: Contract, subject: Subject) -> str | None:
+    """None if the contract is kept."""
+    try:
+        contract(subject)
+    except Broken as broken:
+        return str(broken)
+    except Exception as error:
+        return blame(error, str(method_file(subject.method)))
+    return None
+
+
+def _contract(check: Contract) -> Contract:
+    CONTRACTS.append(check)
+    return check
+
+
+def _none(names: Sequence[str], message: str) -> None:
+    """`message` has a {} for the names."""
+    if names:
+        raise Broken(message.format(some(names, 3)))
+
+
+@_contract
+def the_first_task_is_learned(subject: Subject) -> None:
+    run = subject.runner(epochs=8)
+    for _ in run.run():
+        if run.at.task > 0:
+            break
+    *_, correct, total = run.accuracy.rows()[0].tolist()
+    if correct / total < 0.8:
+        raise Broken(f"{correct} of {total} images of two easy classes are right after 8 epochs.")
+
+
+@_contract
+def the_seed_decides_every_bit(subject: Subject) -> None:
+    _none(
+        subject.finish().differences(subject.unbroken),
+        "Two runs of one seed differ in {}.\nTake randomness from setup.stream or a Fit's noise.",
+    )
+    if not changed(subject.finish(seed=1).state, subject.unbroken.state):
+        raise Broken("Two seeds give the same weights. Build networks with setup.network.")
+
+
+@_contract
+def a_resumed_run_ends_like_an_unbroken_one(subject: Subject) -> None:
+    """From inside each fit, and from each phase's end, of the first two tasks."""
+    with TemporaryDirectory() as folder:
+        file, stops = Path(folder, "checkpoint"), list[Path]()
+
+        class Chosen(Checkpoint):
+            def due(self) -> bool:
+                return run.at.task < 2 and run.at.phase_step in (0, 7)
+
+            def write(self, position: Position, groups: Groups) -> None:
+                super().write(position, groups)
+                stops.append(Path(shutil.copy(file, Path(folder, f"stop-{len(stops)}"))))
+
+        run = subject.runner(checkpoint=Chosen(file))
+        list(run.run())
+        for stop in stops:
+            _none(
+                subject.finish(checkpoint=Checkpoint(stop)).differences(subject.unbroken),
+                "A resumed run differs in {}.\nKeep all state in parameters and registered "
+                "buffers: a Python number or list is not saved.",
+            )
+
+
+@_contract
+def no_test_image_and_no_other_task_reaches_the_weights(subject: Subject) -> None:
+    other = tiny.images(noise_seed=1).test
+
+    class Swap(tiny.NoCheckpoint):
+        def write(self, position: Position, groups: Groups) -> None:  # at each task's end
+            show_only(position.task)
+
+    def show_only(current: int) -> None:
+        for index, (shown, pixels) in enumerate(zip(tasks, real, strict=True)):
+            shown.copy_(pixels * (index == current))
+
+    data = replace(tiny.images(), test=Split(255 - other.images[:], other.labels))
+    run = subject.runner(data=data, checkpoint=Swap())
+    tasks = [task.train.images[:] for task in run.tasks]
+    real = [images.clone() for images in tasks]
+    show_only(0)
+    list(run.run())
+    _none(
+        changed(snapshot(run.method), subject.unbroken.state),
+        "Images of the test set or of another task change {}.\n"
+        "Read task.train only in its own task, and keep exemplars in a Memory.",
+    )
+
+
+@_contract
+def stored_images_stay_within_the_declared_number(subject: Subject) -> None:
+    side, declared = tiny.SIDE, subject.runner().method.exemplars
+    shapes = ((side, side, 3), (3, side, side))
+    stored = sum(t.numel() for t in subject.unbroken.state.values() if t.shape[-3:] in shapes)
+    if (count := stored // (side * side * 3)) > declared:
+        raise Broken(f"The state holds {count} images, but `exemplars` is {declared}. Set it.")
+
+
+@_contract
+def planning_changes_nothing(subject: Subject) -> None:
+    run = subject.runner()
+    state, random = snapshot(run.method), torch.get_rng_state()
+    for task in run.tasks:
+        first, second = ([(type(p), p.name) for p in run.method.plan(task)] for _ in range(2))
+        if first != second or len(set(first)) < len(first):
+            raise Broken("plan must give the same phases each time, each with a name of its own.")
+    drawn = ["torch's generator"] * (not torch.equal(random, torch.get_rng_state()))
+    _none(changed(state, snapshot(run.method)) + drawn, "plan changes {}. Do that in an Update.")
+
+
+@_contract
+def all_state_is_allocated_once_and_is_in_the_state_dict(subject: Subject) -> None:
+    def holds_tensor(value: object) -> bool:
+        if isinstance(value, dict):
+            value = list(value.values())
+        if isinstance(value, list | tuple):
+            return any(map(holds_tensor, value))
+        return isinstance(value, Tensor | nn.Module)
+
+    def layout() -> set[tuple[str, torch.Size, int]]:
+        return {(name, t.shape, t.data_ptr()) for name, t in run.method.state_dict().items()}
+
+    run = subject.runner()
+    before, kept = layout(), run.method.state_dict()  # `kept` stops an address from being reused
+    for _ in run.run():
+        _none(
+            sorted({name for name, *_ in layout() ^ before}),
+            "{} came after __init__.\nAllocate there, and change in place, as copy_state does.",
+        )
+    loose = [name for name, _ in run.method.named_buffers() if name not in kept]
+    own = vars(nn.Module())
+    for module in run.method.modules():
+        loose += [k for k, value in vars(module).items() if k not in own and holds_tensor(value)]
+    _none(loose, "A checkpoint would miss {}. Use register_buffer or a submodule.")
+
+
+@_contract
+def a_fit_moves_only_what_it_declares(subject: Subject) -> None:
+    """`then` is left out: it is the declared place for other writes, such as a running average."""
+
+    def ids(modules: Iterable[nn.Module], kind: str) -> set[int]:
+        return {id(tensor) for module in modules for tensor in getattr(module, kind)()}
+
+    def watched(fit: Fit, batch: Batch) -> Loss:
+        before, loss = snapshot(method), fit.loss(batch)
+        banned = guarded - ids(fit.optimise, "parameters") - ids(fit.train_mode, "buffers")
+
+        def then() -> object:
+            moved = changed(before, snapshot(method))
+            _none(
+                [name for name in moved if id(named.get(name)) in banned],
+                "A step moves {}.\nList it in optimise or train_mode, or move it in `then`.",
+            )
+            return loss.then and loss.then()
+
+        return Loss(loss.terms, then)
+
+    def plan(task: Task) -> list[Phase]:
+        phases = type(method).plan(method, task)
+        return [replace(p, loss=partial(watched, p)) if isinstance(p, Fit) else p for p in phases]
+
+    run = subject.runner()
+    method, named = run.method, run.method.state_dict(keep_vars=True)
+    norms = [m for m in method.modules() if isinstance(m, nn.modules.batchnorm._BatchNorm)]
+    guarded = ids([method], "parameters") | ids(norms, "buffers")
+    with patch.object(method, "plan", plan):
+        list(run.run())
+
+
+@_contract
+def a_step_needs_no_value_from_the_device(subject: Subject) -> None:
+    """The meta device has shapes but no values, so `.item()` and boolean selection raise."""
+    meta = replace(tiny.CPU, device=torch.device("meta"))
+    with patch("torch.optim.SGD.step"), patch("torch.optim.Adam.step"):  # no fused kernel there
+        run = subject.runner(hardware=meta)
+        for fit in tiny.fits(run):
+            try:
+                Stepper(run.method, fit, (0,), meta).step()
+            except (RuntimeError, NotImplementedError) as error:
+                raise Broken(
+                    f"{blame(error, str(method_file(subject.method)))}\nA GPU could not replay "
+                    "this step. Use no .item(), boolean selection, unique or `if` on a tensor, "
+                    "and make new tensors on the batch's device."
+                ) from None
+
+
+@_contract
+def evaluation_never_changes_training(subject: Subject) -> None:
+    for eval_every in (0, 1):
+        outcome = replace(subject.finish(eval_every=eval_every), curve=subject.unbroken.curve)
+        _none(
+            outcome.differences(subject.unbroken),
+            "eval_every changes {}. predict must change no state and draw no random number.",
+        )
+
+
+@_contract
+def a_prediction_covers_all_classes_and_ignores_its_batch(subject: Subject) -> None:
+    model, images = subject.runner().method.eval(), torch.from_numpy(tiny.images().test.images[:])
+    model.load_state_dict(subject.unbroken.state)
+    if (scores := model.predict(images)).shape != (len(images), tiny.CLASSES):
+        raise Broken(f"predict gives {tuple(scores.shape)}, not ({len(images)}, {tiny.CLASSES}).")
+    if not torch.allclose(model.predict(images[:1]), scores[:1], rtol=1e-4, atol=1e-4):
+        raise Broken("An image's scores depend on the other images of its batch, or are NaN.")
+
+
+@_contract
+def losses_are_fp32_under_bf16(subject: Subject) -> None:
+    def spy(fit: Fit, batch: Batch) -> Loss:
+        loss = fit.loss(batch)
+        narrow = [name for name, term in loss.terms.items() if term.dtype != torch.float32]
+        _none(narrow, "The term {} is not fp32. Call .float() on what a backbone returns.")
+        return loss
+
+    run = subject.runner(precision="bf16")
+    for fit in tiny.fits(run):
+        Stepper(run.method, replace(fit, loss=partial(spy, fit)), (0,), tiny.CPU).step()
+
+
+@_contract
+def a_stored_first_task_equals_a_trained_one(subject: Subject) -> None:
+    with TemporaryDirectory() as folder:
+        for _ in ("trains it", "finds it"):
+            _none(
+                subject.finish(starts=Starts(Path(folder), None)).differences(subject.unbroken),
+                "A shared first task changes {}. A Fit with `shared` may change only its modules.",
+            )
+
+
+@_contract
+def tasks_may_differ_in_size(subject: Subject) -> None:
+    rows = subject.finish(tasks=2, first_task=4, epochs=1).accuracy[-2:]
+    if [(task, total) for _, _, task, _, total in rows] != [(1, 40), (2, 20)]:
+        raise Broken("Tasks of 4 and 2 classes are not scored on their own test images.")

@@ -1,0 +1,126 @@
+"""Three tiny synthetic tasks, and the means to run a method on them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from cilrepro.methods.core import Fit
+from cilrepro.methods.core.discovery import load_method
+from cilrepro.runs.profiles import load_profile
+from cilrepro.runs.resolve import resolve_settings, setting_names
+from cilrepro.sources.images import ImageSet, Split
+from cilrepro.training.checkpoint import Checkpoint, Groups, Position
+from cilrepro.training.hardware import Hardware
+from cilrepro.training.runner import Runner
+from cilrepro.training.starts import Starts
+
+CPU = Hardware(torch.device("cpu"))
+SIDE, CLASSES = 16, 6
+# A task has 44 images: five batches of 8 and a short one.
+SETTINGS = {"tasks": 3, "epochs": 2, "batch_size": 8, "eval_every": 5, "eval_dense": 2}
+_SMALL: dict[str, dict[str, Any]] = {
+    "co2l": {"buffer": 8, "first_epochs": 1},
+    "lwf-ldc": {"projector_steps": 12},
+}
+_BUFFER = 20  # fewer than a task's images, so that a memory has to choose
+
+State = dict[str, Tensor]
+
+
+def images(noise_seed: int = 0, per_class: int = 22) -> ImageSet:
+    """Six classes: a pattern of four coloured squares each, under noise."""
+    colours = np.random.default_rng(0).integers(40, 216, (CLASSES, 2, 2, 3))
+    patterns, random = colours.repeat(8, 1).repeat(8, 2), np.random.default_rng(noise_seed)
+
+    def split(count: int) -> Split:
+        labels = np.repeat(np.arange(CLASSES), count)
+        noise = random.integers(-40, 40, (len(labels), SIDE, SIDE, 3))
+        return Split((patterns[labels] + noise).astype(np.uint8), labels)
+
+    return ImageSet(list("abcdef"), split(per_class), split(10), shift=1)
+
+
+class NoCheckpoint(Checkpoint):
+    def __init__(self) -> None:
+        super().__init__(Path())
+
+    def read(self) -> None:
+        pass
+
+    def write(self, position: Position, groups: Groups) -> None:
+        pass
+
+
+def fits(run: Runner) -> list[Fit]:
+    return [p for task in run.tasks for p in run.method.plan(task) if isinstance(p, Fit)]
+
+
+def snapshot(method: nn.Module) -> State:
+    return {name: tensor.cpu().clone() for name, tensor in method.state_dict().items()}
+
+
+def changed(before: State, after: State) -> list[str]:
+    """The names of the tensors that differ in any bit, or that only one side has."""
+    same = {n for n in before.keys() & after.keys() if torch.equal(before[n], after[n])}
+    return [name for name in before | after if name not in same]
+
+
+@dataclass
+class Outcome:
+    state: State
+    accuracy: list[list[int]]
+    curve: list[list[int]]
+
+    @classmethod
+    def of(cls, run: Runner) -> Self:
+        return cls(snapshot(run.method), run.accuracy.rows().tolist(), run.curve.rows().tolist())
+
+    def differences(self, other: "Outcome") -> list[str]:
+        counts = (self.accuracy, self.curve) != (other.accuracy, other.curve)
+        return changed(self.state, other.state) + ["the accuracies"] * counts
+
+
+class Subject:
+    """A method with its settings."""
+
+    def __init__(self, method: str, chosen: dict[str, Any]) -> None:
+        self.method, self._chosen = method, chosen
+        self._settings({})  # a mistake of the user's is not a broken contract
+
+    def runner(
+        self,
+        *,
+        seed: int = 0,
+        data: ImageSet | None = None,
+        hardware: Hardware = CPU,
+        checkpoint: Checkpoint | None = None,
+        starts: Starts | None = None,
+        **changes: Any,
+    ) -> Runner:
+        kind, settings = load_method(self.method), self._settings(changes)
+        auxiliary = images(noise_seed=2, per_class=4) if "auxiliary" in settings else None
+        data, checkpoint = data or images(), checkpoint or NoCheckpoint()
+        return Runner(kind, settings, seed, data, hardware, checkpoint, auxiliary, starts)
+
+    def finish(self, **options: Any) -> Outcome:
+        run = self.runner(**options)
+        for _ in run.run():
+            pass
+        return Outcome.of(run)
+
+    @cached_property
+    def unbroken(self) -> Outcome:
+        return self.finish()
+
+    def _settings(self, changes: dict[str, Any]) -> dict[str, Any]:
+        quick, chosen = load_profile("quick"), self._chosen | changes
+        small = SETTINGS | _SMALL.get(self.method, {})
+        if "buffer" in setting_names(self.method) and "buffer_per_class" not in chosen:
+            total = resolve_settings(self.method, quick, {})["buffer"]
+            small = {"buffer": _BUFFER} | small if total else small
+        return resolve_settings(self.method, quick, small | chosen)

@@ -1,0 +1,58 @@
+"""The committed dumps in reports/recorded: which runs they lack, and adding those."""
+
+import shutil
+
+from cilrepro.pipeline.plan import planned_jobs
+from cilrepro.pipeline.project import Project
+from cilrepro.reporting.committed import write_tables
+from cilrepro.runs.folder import METRICS, Job, RunFolder
+
+
+class Recorder:
+    def __init__(self, project: Project) -> None:
+        self._project, self._jobs = project, planned_jobs(project)
+
+    def wanted(self, jobs: list[Job]) -> list[Job]:
+        """Those that no dump has with the present settings, data and code; the most telling first.
+
+        That is: every first seed before any second one, and budgets in the profile's order.
+        """
+        project, held = self._project, self._dumps().values()
+        budgets = [*project.profile.budgets, None]
+
+        def rank(job: Job) -> tuple[int, int]:
+            budget = project.budget_of(project.experiments[job.name])
+            return job.spec.seed, budgets.index(budget if budget in budgets else None)
+
+        return sorted((job for job in jobs if job.spec.key not in held), key=rank)
+
+    def update(self) -> int:
+        """Records the finished runs that are not yet, rewrites the tables, and counts those runs.
+
+        An experiment that gains a run loses its outdated ones, so that versions never mix.
+        """
+        dumps, recorded, added = self._dumps(), self._project.recorded, 0
+        twins = {key: folder for folder, key in dumps.items()}
+        for job in self._jobs:
+            twin = twins.get(job.spec.key)
+            source = job.folder if job.folder.finished else twin if twin in dumps else None
+            target = RunFolder(job.dump(recorded))
+            if source and dumps.get(target) != job.spec.key:
+                for folder, key in list(dumps.items()):
+                    if folder.path.parent == target.path.parent and _outdated(folder, key, job):
+                        shutil.rmtree(folder.path)
+                        del dumps[folder]
+                source.copy_dump(target.path)
+                added += 1
+        if recorded.exists():
+            write_tables(self._project)
+        return added
+
+    def _dumps(self) -> dict[RunFolder, str]:
+        folders = [RunFolder(f.parent) for f in self._project.recorded.glob(f"*/*/{METRICS}")]
+        return {folder: folder.record()["key"] for folder in folders}
+
+
+def _outdated(dump: RunFolder, key: str, job: Job) -> bool:
+    """Whether it differs from the job's run in more than its seed."""
+    return key != job.spec.model_copy(update={"seed": dump.spec().seed}).key

@@ -1,0 +1,71 @@
+"""The tutorial, and mistakes in a user's method file."""
+
+import re
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from conftest import ROOT, shell
+
+from cilrepro.api import load_run
+from cilrepro.methods import built_in, method_file
+from cilrepro.runs.code import code_files
+
+TUTORIAL = (ROOT / "docs/own-method.md").read_text()
+EXAMPLE = ROOT / "examples/averaged_replay.py"
+
+
+def blocks(language):
+    return re.findall(rf"```{language}\n(.*?)```", TUTORIAL, re.S)
+
+
+def test_the_tutorial_shows_the_whole_file():
+    assert "\n".join(blocks("python")) == EXAMPLE.read_text()
+
+
+def test_the_tutorial_s_commands_give_a_method_that_beats_fine_tuning(cli):
+    shutil.copytree(EXAMPLE.parent, "examples")
+    for command in blocks("sh")[0].splitlines():
+        status, output = cli(*shlex.split(command)[1:], *["--jobs=1"] * ("tune" in command))
+        assert status == 0, output
+    cli("run", "finetune", "--data", "digits", "--set", "classes=20", "--out", "runs/floor")
+    assert load_run("runs/averaged").metrics["faa"] > load_run("runs/floor").metrics["faa"] + 30
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status", "message"),
+    [
+        ("class Finetune(Method):", "class Finetune(Method)", 2, "(mine.py, line 8)"),
+        ("import Tensor", "import Tenser", 2, "line 3: from torch import Tenser"),
+        ("def predict", "def predikt", 2, "one subclass of Method with plan and predict"),
+        ("task.seen", "task.sen", 1, "mine.py, line 14: return [supervised("),
+    ],
+)
+def test_a_mistake_in_the_file_is_shown_with_its_line(cli, old, new, status, message):
+    Path("mine.py").write_text(method_file("finetune").read_text().replace(old, new))
+    found, output = cli("run", "mine.py", "--data", "digits", "--out", "out")
+    assert found == status and message in output and "Traceback" not in output
+
+
+def test_a_run_s_key_covers_what_its_method_imports_and_no_more(tmp_path):
+    def names(method):
+        return {f"{file.parent.name}/{file.stem}" for file in code_files(method)}
+
+    assert {"core/trailing", "data/augment", "evaluation/scoring", "core/phases"} < names("mitm")
+    assert {"models/attention", "core/framework"} <= names("bsce") - names("mitm")
+    (tmp_path / "mine.py").write_text("from cilrepro.methods.mitm import MITM\n")
+    assert names("mitm") < names(str(tmp_path / "mine.py"))
+
+
+def test_the_key_misses_no_module_that_a_run_loads():
+    program = (
+        "import sys, cilrepro.training.runner, cilrepro.methods.{};"
+        "print(*(m.__file__ for n, m in sys.modules.items() if n.startswith('cilrepro.')))"
+    )
+    modules = ", cilrepro.methods.".join(file.stem for file in built_in().values())
+    loaded = map(Path, shell(ROOT, sys.executable, "-c", program.format(modules)).split())
+    covered = {file for name in built_in() for file in code_files(name)}
+    others = {f.name for f in loaded if f.resolve() not in covered and f.parent.name != "sources"}
+    assert others == {"__init__.py", "errors.py", "files.py", "settings.py"}
