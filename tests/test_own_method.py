@@ -40,6 +40,8 @@ def test_the_tutorial_s_commands_give_a_method_that_beats_fine_tuning(cli):
         ("class Finetune(Method):", "class Finetune(Method)", 2, "(mine.py, line 8)"),
         ("import Tensor", "import Tenser", 2, "line 3: from torch import Tenser"),
         ("def predict", "def predikt", 2, "one subclass of Method with plan and predict"),
+        ("(Method):", "(Method):\n    class Settings: a = 1", 2, "class Settings(Method.Settings)"),
+        ("(Method):", "(Method):\n    class Settings(Method.Settings): a: int", 2, "valid default"),
         ("task.seen", "task.sen", 1, "mine.py, line 14: return [supervised("),
     ],
 )

@@ -1,6 +1,7 @@
 """params.yaml, the profiles, and the runs that they resolve to."""
 
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -15,6 +16,8 @@ from cilrepro.pipeline import plan as plan_module
 from cilrepro.pipeline.plan import plan, write_plans
 from cilrepro.pipeline.project import Project
 from cilrepro.reporting.layout import Layout
+from cilrepro.runs.profiles import load_profile
+from cilrepro.runs.resolve import resolve_settings
 from cilrepro.sources.images import ImageSet, Split
 from cilrepro.training.runner import Runner
 
@@ -23,10 +26,12 @@ from cilrepro.training.runner import Runner
 def paper(project, monkeypatch):
     """The paper profile's plans. The data does not enter into the settings."""
     opened = Project.open("paper")
-    digits, other = map(opened.catalogue.prepare, ("digits", "digits-auxiliary"))
+    digits = opened.catalogue.prepare("digits")
     sizes = {"cifar100": 32, "cifar10": 32, "imagenet100": 224}
     data = {name: digits.model_copy(update={"size": size}) for name, size in sizes.items()}
-    data["tinyimagenet"] = digits.model_copy(update={"size": 64, "fingerprint": other.fingerprint})
+    data["tinyimagenet"] = digits.model_copy(
+        update={"size": 64, "name": "tiny", "fingerprint": "0"}
+    )
     monkeypatch.setattr(plan_module, "prepare", lambda _: {(n, None): data[n] for n in data})
     return plan(opened)
 
@@ -79,6 +84,12 @@ def test_a_few_steps_of_the_paper_profile_run_on_the_cpu(paper):
     list(islice(run.run(), 3))
     assert run.curve.rows()[:, 0].tolist() == [1, 2, 3]
     assert "middle.backbone.stem.0.weight" in tiny.changed(before, tiny.snapshot(run.method))
+
+
+def test_a_quoted_number_or_a_yes_gives_the_run_of_the_plain_value():
+    resolved = partial(resolve_settings, profile=load_profile("paper"))
+    assert resolved("mitm", chosen={"tasks": "20"})["lr"] == 0.005
+    assert resolved("bsce", chosen={"framework": "no"}) == resolved("bsce", chosen={})
 
 
 def keys(project):

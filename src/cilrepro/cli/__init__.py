@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs, so that reports load no torch."""
 
+import sys
+
 import typer
 
 from cilrepro.cli import project, single
@@ -16,5 +18,6 @@ app.add_typer(project.app)
 
 
 def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     with messages():
         app()

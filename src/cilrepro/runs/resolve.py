@@ -1,7 +1,10 @@
 """Resolves a method, a profile and a user's choices into the spec of a run."""
 
+from contextlib import suppress
 from typing import Any
 from unicodedata import normalize
+
+from pydantic import TypeAdapter, ValidationError
 
 from cilrepro.data.sequencing import Sequencing
 from cilrepro.data.tasks import class_ranges
@@ -31,12 +34,18 @@ def setting_names(method: str) -> list[str]:
 def _recipe(method: str, chosen: dict[str, Any], size: int) -> dict[str, Any]:
     """The method's published settings, for images of this size."""
     group = load_method(method).Settings
-    return group(**group.recipe(Request(size, chosen))).model_dump(mode="json")
+    where = f"the Settings of {method}, which each need a valid default"
+    return group.parse(group.recipe(Request(size, chosen)), where).model_dump(mode="json")
 
 
-def _tidy(chosen: dict[str, Any]) -> dict[str, Any]:
-    """Spells class names as the readers do, and lets `task_sizes` decide `tasks`."""
+def _tidy(method: str, chosen: dict[str, Any]) -> dict[str, Any]:
+    """The choices as recipes and readers expect them. `task_sizes` decides `tasks`."""
     chosen = dict(chosen)
+    for group in _groups(method):
+        for key, field in zip(group.names(), group.model_fields.values(), strict=True):
+            if isinstance(chosen.get(key), str):  # "20", or "no"
+                with suppress(ValidationError):  # the group's own check names it
+                    chosen[key] = TypeAdapter(field.annotation).validate_python(chosen[key])
     if isinstance(order := chosen.get("class_order"), list | tuple):
         chosen["class_order"] = [normalize("NFC", str(name)) for name in order]
     if isinstance(sizes := chosen.get("task_sizes"), list | tuple) and sizes:
@@ -63,11 +72,17 @@ def _check_images(data: Prepared, order: list[int], sizes: list[int]) -> None:
             )
 
 
+def _same_set(one: Prepared, other: Prepared) -> bool:
+    """Even if it was scaled to two sizes."""
+    alike = all(getattr(one, key) == getattr(other, key) for key in ("name", "train_counts"))
+    return alike or one.fingerprint == other.fingerprint
+
+
 def resolve_settings(
     method: str, profile: Profile, chosen: dict[str, Any], size: int = 32
 ) -> dict[str, Any]:
     """The user's choices win over the profile, and the profile over the method's recipe."""
-    known, chosen = setting_names(method), _tidy(chosen)
+    known, chosen = setting_names(method), _tidy(method, chosen)
     for key in chosen:
         if key not in known:
             raise UserError(unknown(f"setting of {method}", key, known))
@@ -97,7 +112,7 @@ def resolve(
     seed: int,
     auxiliary: Prepared | None = None,
 ) -> RunSpec:
-    chosen = _tidy(chosen)
+    chosen = _tidy(method, chosen)
     if chosen.get("tasks") is None:
         asked = Sequencing.pick(chosen | {"tasks": Sequencing().tasks}, f"the settings of {method}")
         chosen["tasks"] = _default_tasks(asked, len(data.classes))
@@ -112,7 +127,7 @@ def resolve(
             f"task of one class. Cut the {sum(sizes)} classes into fewer tasks."
         )
     if "auxiliary" in settings:
-        if auxiliary is None or auxiliary.fingerprint == data.fingerprint:
+        if auxiliary is None or _same_set(auxiliary, data):
             raise UserError(
                 f"{method} needs unlabelled images that are not the benchmark's own, which would "
                 "be replay. Set auxiliary to the name or path of another set."

@@ -28,6 +28,8 @@ def load_method(name: str) -> type[Method]:
         raise UserError(
             f"{file} must define one subclass of Method with plan and predict; it has {len(found)}."
         )
+    if not issubclass(found[0].Settings, Method.Settings):
+        raise UserError(f"In {file}: write `class Settings(Method.Settings)`.")
     return found[0]
 
 
