@@ -53,11 +53,13 @@ def check_report(project: Project) -> tuple[list[str], str]:
         ) from None
     reported = pd.concat(tables).drop_duplicates()
     cells = Layout.of(project).cells(project).merge(reported, on=key, how="left")
-    tolerances, failures = References.of(project, Tolerances.of(project)).tolerances, []
+    references, failures = References.of(project, Tolerances.of(project)), []
+    same = cells["experiment"].isin(references.mirrored(cells))  # if recorded after the report
+    cells["committed"] = cells["committed"].astype(object).mask(same, Verdict.SAME_RUNS)
     counts: Counter[str] = Counter()
     compared = False
     for cell in cells.itertuples():
-        judged = tolerances.judge(cell, profile)
+        judged = references.tolerances.judge(cell, profile)
         excused = judged.verdict == Verdict.NOT_RUN and _excuse(project, cell.experiment)
         counts[excused or judged.verdict] += 1
         compared |= judged.reference is not None
@@ -66,9 +68,9 @@ def check_report(project: Project) -> tuple[list[str], str]:
     kinds = [*Verdict, _NO_DATA, _LEFT_OUT]
     tally = ", ".join(f"{kind}: {counts[kind]}" for kind in kinds if counts[kind])
     summary = f"Profile {profile}: {len(failures)} cells fail ({tally})."
-    if same := counts[Verdict.SAME_RUNS]:
+    if number := counts[Verdict.SAME_RUNS]:
         others = counts[Verdict.AS_RECORDED] + counts[Verdict.NOT_AS_RECORDED]
-        summary += f"\n{_ITSELF.format(same=same, folder=project.recorded)}"
+        summary += f"\n{_ITSELF.format(same=number, folder=project.recorded)}"
         summary += (
             ""
             if others

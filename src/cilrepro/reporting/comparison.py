@@ -17,8 +17,9 @@ from cilrepro.reporting.tables import Block, Entry, Line, Sheet
 _COMPARED = ("faa", "aia", "forgetting", "fa_sigma")  # min-ACC is often only a bound
 _DRAWN = 3  # of our experiments, in a figure
 _PAIRED = (
-    f"A difference is the mean over the seeds that both have. Its {LEVEL:.0%} interval is that of "
-    "the paired t-test, for each pair on its own. One that holds 0 does not show which is higher."
+    f"A difference is the mean over the seeds that both have. CI is its {LEVEL:.0%} confidence "
+    "interval by the paired t-test, for each pair on its own. An interval that contains 0 does not "
+    "show which is higher."
 )
 _UNPAIRED = (
     "With fewer than two seeds in common there is no interval. For one, set seeds: [0, 1, 2] in "
@@ -115,10 +116,10 @@ class Comparison:
         return [(a, b) for place, a in enumerate(ran) if a in self.own for b in ran[place + 1 :]]
 
     def _blocks(self) -> list[Block]:
-        columns = ["Seeds", *(LABELS[metric] for metric in _COMPARED)]
+        columns = [LABELS[metric] for metric in _COMPARED]
         return [
             Block(
-                f"{self.labels[first]}, less",
+                f"{self.labels[first]} minus",
                 columns,
                 [self._lines(first, *pair) for pair in others.groupby("against", sort=False)],
             )
@@ -126,18 +127,18 @@ class Comparison:
         ]
 
     def _lines(self, first: str, second: str, found: pd.DataFrame) -> list[Line]:
-        seeds, marks = found["seeds"].max(), self.made.marks([first, second])
+        seeds, marks = int(found["seeds"].max()), self.made.marks([first, second])
         lacking = "undefined" if seeds else "unpaired"
         means = [lacking if pd.isna(mean) else _signed(mean) + marks for mean in found["mean"]]
         spans = [
-            "" if pd.isna(low) else f"{_signed(low)} to {_signed(high)}"
+            "" if pd.isna(low) else f"{_signed(low, 1)} to {_signed(high, 1)}"
             for low, high in zip(found["low"], found["high"], strict=True)
         ]
-        entries = [Entry(str(seeds)), *(Entry(text, first) for text in means)]
-        mean = Line(self.labels[second], "difference", entries)
-        interval = Line("", f"{LEVEL:.0%} interval", [Entry(), *map(Entry, spans)])
+        entries = [Entry(text, first) for text in means]
+        mean = Line(self.labels[second], f"{seeds} seed{'s' * (seeds != 1)}", entries)
+        interval = Line("", f"{LEVEL:.0%} CI", list(map(Entry, spans)))
         return [mean, interval] if seeds > 1 else [mean]
 
 
-def _signed(value: float) -> str:
-    return f"{value:+z.2f}".replace("-", "−")
+def _signed(value: float, decimals: int = 2) -> str:
+    return f"{value:+z.{decimals}f}".replace("-", "−")

@@ -66,4 +66,4 @@ def _by_epochs(cells: pd.DataFrame, made: Provenance) -> tuple[pd.DataFrame, dic
     texts = list(rows.values())
     rows = {name: text + f" ({name})" * (texts.count(text) > 1) for name, text in rows.items()}
     cells = cells[~cells["experiment"].isin(list(merged))]
-    return cells.assign(row=cells["experiment"].map(rows).fillna(cells["row"])), merged
+    return cells.assign(row=list(map(rows.get, cells["experiment"], cells["row"]))), merged

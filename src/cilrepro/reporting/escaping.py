@@ -10,10 +10,10 @@ import pandas as pd
 from cilrepro.files import digest
 
 _GREEK = "alpha beta gamma delta epsilon eta theta lambda mu pi rho sigma tau phi omega"
-_LETTERS = "ss ae AE oe OE o O l L S P"
+_LETTERS = "ss ae AE oe OE o O l L"
 _LATEX = {char: f"\\{char}" for char in "&%$#_{}"}
 _LATEX |= {c: f"$\\{name}$" for c, name in zip("αβγδεηθλμπρστφω", _GREEK.split(), strict=True)}
-_LATEX |= {c: f"\\{name}{{}}" for c, name in zip("ßæÆœŒøØłŁ§¶", _LETTERS.split(), strict=True)}
+_LATEX |= {c: f"\\{name}{{}}" for c, name in zip("ßæÆœŒøØłŁ", _LETTERS.split(), strict=True)}
 _LATEX |= {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -27,6 +27,8 @@ _LATEX |= {
     "\N{EN DASH}": "--",
     "\N{EM DASH}": "---",
     "\N{RIGHT SINGLE QUOTATION MARK}": "'",
+    "§": r"$^\mathsection$",
+    "¶": r"$^\mathparagraph$",
     "−": "$-$",
     "×": r"$\times$",
     "±": r"$\pm$",
@@ -57,7 +59,7 @@ def latex(text: str) -> str:
 def _latex_char(char: str) -> str:
     if char in _LATEX or char.isascii():
         return _LATEX.get(char, char)
-    base, *marks = unicodedata.normalize("NFD", char)
+    base, *marks = list(unicodedata.normalize("NFD", char))
     if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
         return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
     return rf"{{{_code_point(char)}}}\hspace{{0pt}}"

@@ -24,7 +24,7 @@ def stability_gap(subject: Subject) -> Figure | None:
     curves = select(subject.results.boundaries, subject.shown)
     if curves.empty:
         return None
-    styles = {name: look | {"markersize": 3.5} for name, look in looks(subject.shown).items()}
+    styles = looks(subject.shown)
     tasks = sorted(curves["task"].unique())
     rows = ceil(len(tasks) / 3)
     figure = Figure(figsize=(10, 1 + 2.1 * rows), layout="constrained")
@@ -35,7 +35,7 @@ def stability_gap(subject: Subject) -> Figure | None:
             for _, line in lines.groupby("seed"):
                 panel.plot(line["step"], line["accuracy"], **faint)
             mean = lines.groupby("step")["accuracy"].mean()
-            panel.plot(mean, lw=1.8, markevery=0.15, **styles[name])
+            panel.plot(mean, lw=1.8, ms=3.5, markevery=0.15, **styles[name])
         panel.set(title=f"Task {task} while task {task + 1} is learned")
         panel.set(xlabel="Steps since the boundary", ylabel="Accuracy (%)")
         panel.label_outer()
@@ -77,7 +77,7 @@ def _heatmap(matrix: pd.DataFrame, panel: Axes) -> None:
         if every == 1 and not np.isnan(value):
             look: Any = {"color": "black" if value > 50 else "white", "in_layout": False}
             panel.text(column + 0.5, row + 0.5, f"{value:.0f}", ha="center", va="center", **look)
-    panel.set(aspect="equal", frame_on=False, ylim=(len(matrix), 0))
+    panel.set(frame_on=False, ylim=(len(matrix), 0))
     panel.grid(visible=False)
 
 
@@ -133,6 +133,8 @@ def scale(subject: Subject) -> Figure:
     figure = Figure(figsize=(9, 4.8), layout="constrained")
     panels = dict(zip(_SCALED, figure.subplots(1, 2, sharex=True), strict=True))
     handles, ticks = {}, {PUBLISHED_EPOCHS}
+    used = _by_epochs(subject.results, list(subject.shown))["backbone"]
+    other = "another network, " * any(used != "resnet18")
     for method, look in looks(each.method for each in subject.shown.values()).items():
         names = [name for name, each in subject.shown.items() if each.method == method]
         runs, label = _by_epochs(subject.results, names), subject.label(names[0])
@@ -147,7 +149,6 @@ def scale(subject: Subject) -> Figure:
             if metric in published:
                 hollow = look | {"ls": "", "ms": 10, "mfc": "none", "mew": 1.5}
                 (point,) = panel.plot(PUBLISHED_EPOCHS, published[metric], **hollow)
-                other = "another network, " * any(runs["backbone"] != "resnet18")
                 handles[f"{label}, published ({other}ResNet-18)"] = point
     for metric, panel in panels.items():
         panel.set(xscale="log", xlabel="Epochs a task", ylabel=_SCALED[metric])

@@ -83,6 +83,9 @@ class Notes:
         declared, left, found = self.made.project.experiments, list(names), []
         if len(names) == len(shown):
             return ""
+        if len(names) > 4 * (len(shown) - len(names)):
+            others = [name for name in shown if name not in names]
+            return self._who(others, shown).replace(" for ", " for all but ", 1)
         for key in ("benchmark", "title"):
             groups = defaultdict(set)
             for name in shown:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import pandas as pd
 
 from cilrepro.evaluation.results import MEASURES, Results
 from cilrepro.pipeline.project import Project
@@ -41,6 +42,15 @@ class References:
             return Verdict.OTHER_DATA
         same = _outcomes(results, name) <= _outcomes(self.committed, name)
         return Verdict.SAME_RUNS if same else ""
+
+    def mirrored(self, cells: pd.DataFrame) -> list[str]:
+        """The experiments whose cells are all the committed means, to the digits of cells.csv."""
+        return [
+            name
+            for name, found in cells.dropna(subset="mean").groupby("experiment")
+            if len(runs := self.committed.of(name))
+            and np.allclose(runs[found["metric"]].mean(), found["mean"], rtol=0, atol=1e-4)
+        ]
 
 
 def _sets(spec: RunSpec) -> tuple[tuple[str, int, int], ...]:

@@ -42,7 +42,7 @@ def write_report(project: Project, results: Results) -> str:
 
 def _draw(contents: Contents, folder: Path) -> Iterator[Picture]:
     made, declared = contents.made, contents.made.project.experiments
-    wanted = [
+    wanted: list[tuple[Picture, dict[str, str], str]] = [
         (Picture(PLOTS[name], folder / f"{name}.png", shown, ""), {}, "the paper")
         for name, shown in contents.layout.figures.items()
     ]

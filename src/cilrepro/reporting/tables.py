@@ -1,5 +1,6 @@
 """One table, ours beside the published values, as Markdown, CSV and LaTeX."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -19,7 +20,8 @@ LEGEND = {
     SAMPLE: f"{SAMPLE} marks a result that used only a sample of a data set.",
     OLDER: f"{OLDER} marks a result made by older code, which the present code may not repeat.",
 }
-_PAGE_LINES = 40  # of a LaTeX table, which cannot break across pages
+_PAGE_LINES = 30  # of a LaTeX table, which cannot break across pages
+_TIGHT = re.compile(" ?([±≤†‡§¶]) ?")  # a LaTeX table has no room for the spaces
 _LABEL_WIDTH = 22  # characters, past which LaTeX wraps a row's label
 
 
@@ -78,7 +80,8 @@ class Block:
 
     def latex(self) -> str:
         def row(line: Line) -> str:
-            return " & ".join([_wrapped(line.label), *map(latex, line.texts()[1:])]) + r" \\"
+            numbers = [latex(_TIGHT.sub(r"\1", entry.text)) for entry in line.entries]
+            return " & ".join([_wrapped(line.label), latex(line.kind), *numbers]) + r" \\"
 
         body = "\n\\addlinespace\n".join("\n".join(map(row, group)) for group in self.groups)
         header = " & ".join([_wrapped(self.heading), "", *map(_stacked, self.columns)]) + r" \\"
@@ -140,7 +143,7 @@ class Sheet:
         for number, blocks in enumerate(_pages(self.blocks)):
             lines += [
                 r"\begin{table}[htp]",
-                r"\centering\scriptsize\setlength{\tabcolsep}{3pt}",
+                r"\centering\scriptsize\setlength{\tabcolsep}{4pt}",
                 rf"\caption{{{latex(self.title)}{', continued' * (number > 0)}.}}",
                 *(block.latex() for block in blocks),
                 rf"\parbox{{\linewidth}}{{\raggedright {notes}}}",
@@ -199,7 +202,7 @@ def _published(cell: Any) -> Entry:
 def _wrapped(label: str) -> str:
     if len(label) <= _LABEL_WIDTH and label.isascii():
         return latex(label)
-    return rf"\parbox[t]{{9em}}{{\raggedright\hspace{{0pt}}{latex(label)}\strut}}"
+    return rf"\parbox[t]{{8.5em}}{{\raggedright\hspace{{0pt}}{latex(label)}\strut}}"
 
 
 def _stacked(heading: str) -> str:
