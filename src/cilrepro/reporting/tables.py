@@ -154,8 +154,8 @@ class Sheet:
 
 def _pages(blocks: list[Block]) -> Iterator[list[Block]]:
     page: list[Block] = []
-    most = _PAGE_LINES // 2  # groups
     for block in blocks:
+        most = _PAGE_LINES // max(map(len, block.groups))
         for start in range(0, len(block.groups), most):
             part = replace(block, groups=block.groups[start : start + most])
             if page and sum(len(each.lines()) + 2 for each in [*page, part]) > _PAGE_LINES:
