@@ -40,6 +40,7 @@ stages:
       - data/published.csv
       - reports/tolerances.yaml
       - stages/experiments.yaml
+      - stages/readings.yaml
       - stages/report.yaml
       - data/${profile}/fingerprints/report.json
     outs:

@@ -6,6 +6,7 @@ from cilrepro.errors import UserError
 from cilrepro.files import PACKAGE, digest_code, write_json
 from cilrepro.pipeline.project import Experiment, Project
 from cilrepro.runs.code import code_hash
+from cilrepro.runs.folder import METRICS
 from cilrepro.sources.images import Prepared
 from cilrepro.sources.named import NAMED
 
@@ -47,6 +48,7 @@ def write_fingerprints(project: Project) -> None:
     methods = sorted({experiment.method for experiment in project.wanted.values()})
     facts = {stage: {room: _room_hash(room) for room in rooms} for stage, rooms in _ROOMS.items()}
     facts["plan"] |= {f"method {method}": code_hash(method) for method in methods}
+    facts["report"]["recorded"] = digest_code(sorted(project.recorded.glob(f"*/*/{METRICS}")))
     for (data, size), images in prepare(project).items():
         facts["plan"][f"data {data}" + f" at {size}" * bool(size)] = images.fingerprint
         for line in images.summary if data not in NAMED else ():
