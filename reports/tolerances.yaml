@@ -961,3 +961,121 @@ recorded:
         first_task_acc: [85.1, 10.27]
         new_task_acc: [63.75, 7.17]
         last_acc: [57.7, 7.47]
+    mitm-table4:
+      seeds: 5
+      metrics:
+        faa: [25.12, 2.88]
+        aia: [47.67, 1.81]
+        forgetting: [66.87, 2.97]
+        min_acc: [15.62, 3.39]
+        fa_sigma: [29.51, 0.65]
+        first_task_acc: [28.38, 4.85]
+        new_task_acc: [84.84, 0.98]
+        last_acc: [25.12, 2.88]
+        stability_gap: [13.4, 2.97]
+    lwf-ss-table4:
+      seeds: 5
+      metrics:
+        faa: [41.5, 1.86]
+        aia: [61.99, 1.69]
+        forgetting: [46.22, 4.01]
+        min_acc: [33.26, 2.71]
+        fa_sigma: [24.0, 1.69]
+        first_task_acc: [57.45, 9.02]
+        new_task_acc: [81.53, 2.29]
+        last_acc: [41.5, 1.86]
+        stability_gap: [8.7, 5.5]
+    mitm-short:
+      seeds: 5
+      metrics:
+        faa: [6.85, 0.67]
+        aia: [12.94, 1.13]
+        forgetting: [21.29, 3.59]
+        min_acc: [4.21, 0.72]
+        fa_sigma: [9.72, 2.66]
+        first_task_acc: [5.04, 1.04]
+        new_task_acc: [25.2, 3.35]
+        last_acc: [6.85, 0.67]
+        stability_gap: [0.2, 0.45]
+    lwf-ss-short:
+      seeds: 5
+      metrics:
+        faa: [18.37, 2.05]
+        aia: [29.9, 2.22]
+        forgetting: [48.19, 2.57]
+        min_acc: [13.52, 1.57]
+        fa_sigma: [20.93, 1.3]
+        first_task_acc: [10.83, 1.56]
+        new_task_acc: [62.73, 2.89]
+        last_acc: [18.37, 2.05]
+        stability_gap: [0.4, 0.89]
+    mitm-half:
+      seeds: 5
+      metrics:
+        faa: [20.64, 1.48]
+        aia: [37.06, 1.07]
+        forgetting: [64.08, 2.08]
+        min_acc: [11.34, 1.55]
+        fa_sigma: [27.86, 0.92]
+        first_task_acc: [14.8, 3.33]
+        new_task_acc: [77.96, 0.9]
+        last_acc: [20.64, 1.48]
+        stability_gap: [13.8, 5.45]
+    lwf-ss-half:
+      seeds: 5
+      metrics:
+        faa: [31.93, 3.63]
+        aia: [52.1, 2.51]
+        forgetting: [56.88, 3.53]
+        min_acc: [24.69, 3.59]
+        fa_sigma: [26.79, 2.71]
+        first_task_acc: [29.67, 5.72]
+        new_task_acc: [81.9, 1.74]
+        last_acc: [31.93, 3.63]
+        stability_gap: [7.9, 1.92]
+    mitm-whole:
+      seeds: 5
+      metrics:
+        faa: [25.12, 2.88]
+        aia: [47.67, 1.81]
+        forgetting: [66.87, 2.97]
+        min_acc: [15.62, 3.39]
+        fa_sigma: [29.51, 0.65]
+        first_task_acc: [28.38, 4.85]
+        new_task_acc: [84.84, 0.98]
+        last_acc: [25.12, 2.88]
+        stability_gap: [13.4, 2.97]
+    lwf-ss-whole:
+      seeds: 5
+      metrics:
+        faa: [41.5, 1.86]
+        aia: [61.99, 1.69]
+        forgetting: [46.22, 4.01]
+        min_acc: [33.26, 2.71]
+        fa_sigma: [24.0, 1.69]
+        first_task_acc: [57.45, 9.02]
+        new_task_acc: [81.53, 2.29]
+        last_acc: [41.5, 1.86]
+        stability_gap: [8.7, 5.5]
+    bsce-long:
+      seeds: 5
+      metrics:
+        faa: [62.12, 2.15]
+        aia: [75.8, 1.86]
+        forgetting: [1.79, 2.29]
+        min_acc: [48.08, 2.78]
+        fa_sigma: [22.41, 2.19]
+        first_task_acc: [89.86, 2.37]
+        new_task_acc: [36.32, 3.25]
+        last_acc: [62.12, 2.15]
+    bsce-framework-long:
+      seeds: 5
+      metrics:
+        faa: [54.27, 1.56]
+        aia: [70.74, 1.5]
+        forgetting: [5.98, 1.4]
+        min_acc: [37.0, 4.0]
+        fa_sigma: [24.36, 2.16]
+        first_task_acc: [86.97, 1.9]
+        new_task_acc: [28.62, 5.2]
+        last_acc: [54.27, 1.56]
