@@ -45,7 +45,7 @@ def _tidy(method: str, chosen: dict[str, Any]) -> dict[str, Any]:
         for key, field in zip(group.names(), group.model_fields.values(), strict=True):
             if isinstance(chosen.get(key), str):  # "20", or "no"
                 with suppress(ValidationError):  # the group's own check names it
-                    chosen[key] = TypeAdapter(field.annotation).validate_python(chosen[key])
+                    chosen[key] = TypeAdapter(field.annotation or Any).validate_python(chosen[key])
     if isinstance(order := chosen.get("class_order"), list | tuple):
         chosen["class_order"] = [normalize("NFC", str(name)) for name in order]
     if isinstance(sizes := chosen.get("task_sizes"), list | tuple) and sizes:
