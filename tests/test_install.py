@@ -1,5 +1,6 @@
 """The package as a user installs it, away from the checkout."""
 
+import json
 import re
 import shutil
 import site
@@ -75,6 +76,8 @@ def test_a_wheel_and_a_git_url_both_run_and_make_a_working_project(tmp_path):
     assert "mitm, seed" not in output
     table = pd.read_csv(study / "reports/quick/tables/own-flowers.csv")
     assert {"finetune", "mitm", "My method"} <= set(table["row"])
+    headline = json.loads((study / "reports/quick/metrics.json").read_text())["mine-flowers"]
+    assert headline["faa"] == round(table.set_index("row")["faa_mean"]["My method"], 2)
 
     # The stages ran the installed package: an edit to it is what makes the report stale.
     (figures,) = tmp_path.glob("wheel/lib/*/site-packages/cilrepro/reporting/figures.py")

@@ -39,9 +39,11 @@ def test_the_tutorial_s_commands_give_a_method_that_beats_fine_tuning(cli):
     [
         ("class Finetune(Method):", "class Finetune(Method)", 2, "(mine.py, line 8)"),
         ("import Tensor", "import Tenser", 2, "line 3: from torch import Tenser"),
-        ("def predict", "def predikt", 2, "one subclass of Method with plan and predict"),
+        ("def predict", "def predikt", 2, "Finetune must define predict"),
         ("(Method):", "(Method):\n    class Settings: a = 1", 2, "class Settings(Method.Settings)"),
         ("(Method):", "(Method):\n    class Settings(Method.Settings): a: int", 2, "valid default"),
+        ("import Tensor", "import Tensor\nimport beside", 2, "A method is one file"),
+        ("setup.network()", "setup.network(); self.m = Tensor(2)", 1, "'m' would be missing"),
         ("task.seen", "task.sen", 1, "mine.py, line 14: return [supervised("),
     ],
 )
@@ -49,6 +51,16 @@ def test_a_mistake_in_the_file_is_shown_with_its_line(cli, old, new, status, mes
     Path("mine.py").write_text(method_file("finetune").read_text().replace(old, new))
     found, output = cli("run", "mine.py", "--data", "digits", "--out", "out")
     assert found == status and message in output and "Traceback" not in output
+
+
+def test_a_run_that_failed_at_once_makes_way_for_the_corrected_file(cli, monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    source = method_file("finetune").read_text()
+    words = ["run", "~/mine.py", "--data", "digits", "--set", "classes=4", "--out", "~/out"]
+    for text, status in ((source.replace("task.seen", "task.sen"), 1), (source, 0)):
+        Path("mine.py").write_text(text)
+        assert cli(*words)[0] == status
+    assert Path("out/method_copy.py").read_text() == source and not Path("out/failure.log").exists()
 
 
 def test_a_run_s_key_covers_what_its_method_imports_and_no_more(tmp_path):

@@ -81,7 +81,7 @@ def test_a_run_made_by_other_code_is_not_reused(cli):
     assert cli("run", "mine.py", *SMALL, "--out", "out")[0] == 0
     Path("mine.py").write_text(source.replace("task.seen", "task.new"))
     status, output = cli("run", "mine.py", *SMALL, "--out", "out")
-    assert status == 2 and "code is" in output
+    assert status == 2 and "code has changed" in output
 
 
 def test_a_user_s_own_files_are_not_overwritten(cli):
@@ -95,6 +95,10 @@ def test_a_user_s_own_files_are_not_overwritten(cli):
     ("words", "message"),
     [
         ("mtim", "Did you mean 'mitm'?"),
+        ("DER++", "Did you mean 'der++'?"),
+        ("mitm --set image_size=16", "Use --image-size"),
+        ("mitm --set milestones=30,60", "Shares of the epochs"),
+        ("mitm --data .", "would be read as a class"),
         ("absent.py", "absent.py does not exist"),
         ("mitm --data digit", "Did you mean 'digits'?"),
         ("mitm --profile lapto", "Did you mean 'laptop'?"),

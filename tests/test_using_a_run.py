@@ -6,6 +6,7 @@ import shutil
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
 import pytest
 import tiny
 import torch
@@ -16,6 +17,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from cilrepro import api
 from cilrepro.cli.options import parse_settings
 from cilrepro.methods import built_in, method_file
+from cilrepro.runs.counts import Counts
 from cilrepro.runs.watch import watched
 from cilrepro.training.checkpoint import Checkpoint
 
@@ -125,6 +127,22 @@ def test_tensorboard_shows_the_curve_and_each_term(cli, photos):
     first = done.curve.query("task == 1")
     assert dict(found["accuracy/task 1"]) == pytest.approx(dict(first[["step", "accuracy"]].values))
     assert found["accuracy/seen"][-1] == (60, pytest.approx(done.metrics["faa"]))
+
+
+def test_the_curve_has_each_task_s_end_even_after_work_that_takes_no_step(cli):
+    method = ROOT / "examples/class_means.py"
+    done = api.run(method, "digits", "out", seed=np.int64(1), settings={"classes": np.int64(6)})
+    ends = done.curve.drop(columns="step").rename(columns={"during_task": "after_task"})
+    assert ends.to_dict() == done.accuracy.to_dict() and set(done.curve["step"]) == {24}
+    seen = [value for _, value in scalars("out/tensorboard")["accuracy/seen"]]
+    assert (len(seen), seen[-1]) == (3, pytest.approx(done.metrics["faa"]))
+
+
+def test_a_task_s_end_follows_the_different_score_of_its_last_step():
+    steps = [[5, 1, 1, 8, 10], [9, 2, 1, 4, 10], [9, 2, 2, 0, 10]]
+    ends = [[5, 1, 1, 8, 10], [9, 2, 1, 4, 10], [9, 2, 2, 7, 10]]
+    curve = Counts.from_rows(np.array(ends), np.array(steps)).curve
+    assert curve.to_numpy().tolist() == steps + ends[1:]
 
 
 def test_tensorboard_is_live_and_repeats_no_step_after_a_resume(tmp_path):

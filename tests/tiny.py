@@ -19,7 +19,7 @@ FORMS = [
     "podnet framework=true",
     "co2l framework=true",
 ]
-METHODS = [*built_in(), *FORMS, EXAMPLE]
+METHODS = [*built_in(), *FORMS, EXAMPLE, str(Path(__file__).parents[1] / "examples/class_means.py")]
 
 
 def short_name(method):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from operator import index
 from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -44,9 +45,11 @@ class Run:
 
 def load_run(path: str | PathLike[str]) -> Run:
     """Reads a run's folder or a dump, without torch."""
-    folder = RunFolder(Path(path))
+    folder = RunFolder(Path(path).expanduser())
     if not (folder.path / RECORD).is_file():
-        raise UserError(f"{path} holds no run: it has no {RECORD}. Name the folder given to --out.")
+        below = sorted(folder.path.glob(f"*/{RECORD}")) or sorted(folder.path.glob(f"*/*/{RECORD}"))
+        example = f"such as {below[0].parent}" if below else "as given to `cilrepro run --out`"
+        raise UserError(f"{path} holds no run: it has no {RECORD}. Name a run's folder, {example}.")
     record = folder.record()
     if not folder.finished:
         raise UserError(f"The run in {path} is not finished. Repeat its command to resume it.")
@@ -72,7 +75,8 @@ def run(
     from cilrepro.runs.single import Study, run_once
 
     # A Path is always a place, even if its name is that of a known set.
-    images = data if isinstance(data, str) else str(Path(data).absolute())
-    study = Study(fspath(method), images, profile, dict(settings or {}), image_size, flip)
-    run_once(study, seed, Path(out), Spread(1, device))
+    images = data if isinstance(data, str) else str(Path(data).expanduser().absolute())
+    size = None if image_size is None else index(image_size)  # NumPy's integers too
+    study = Study(fspath(method), images, profile, dict(settings or {}), size, flip)
+    run_once(study, index(seed), Path(out), Spread(1, device))
     return load_run(out)

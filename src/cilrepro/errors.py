@@ -19,9 +19,14 @@ class Failed(Exception):
 def unknown(kind: str, name: object, known: Iterable[str]) -> str:
     """The message for a mistyped name, with the nearest known one."""
     names = sorted(known)
-    near = get_close_matches(str(name), names, n=1)
-    hint = f" Did you mean '{near[0]}'?" if near else ""
-    return f"Unknown {kind} '{name}'.{hint}\nChoose from: {some(names, 40)}."
+    return f"Unknown {kind} '{name}'.{nearest(name, names)}\nChoose from: {some(names, 40)}."
+
+
+def nearest(name: object, known: Iterable[str]) -> str:
+    """A question that names the closest of `known`, if any is close."""
+    folded = {each.casefold(): each for each in known}
+    near = get_close_matches(str(name).casefold(), folded, n=1)
+    return f" Did you mean '{folded[near[0]]}'?" if near else ""
 
 
 def some(names: Sequence[str], most: int = 10) -> str:
@@ -32,7 +37,8 @@ def some(names: Sequence[str], most: int = 10) -> str:
 def blame(error: BaseException, file: str) -> str:
     """An exception in a line or two, with the last line of `file` that led to it."""
     stack = traceback.extract_tb(error.__traceback__)
-    frames = [frame for frame in stack if Path(frame.filename).resolve() == Path(file).resolve()]
+    own = Path(file).expanduser().resolve()
+    frames = [frame for frame in stack if Path(frame.filename).resolve() == own]
     where = f"\n{file}, line {frames[-1].lineno}: {frames[-1].line}" if frames else ""
     return f"{type(error).__name__}: {error}{where}"
 

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.constructor import DuplicateKeyError
+from ruamel.yaml.reader import ReaderError
 
 from cilrepro.errors import UserError
 
@@ -43,6 +45,11 @@ def read_yaml(source: Path | str, as_text: bool = False) -> Any:
     """Parses a file or a text as YAML 1.2, as DVC does. There `1e-3` is a number."""
     try:
         return YAML(typ="base" if as_text else "safe", pure=True).load(source)
+    except ReaderError as error:
+        raise UserError(f"Cannot read {source}: {error}\nSave it as UTF-8.") from None
+    except DuplicateKeyError as error:
+        key, line = str(error.problem).partition(" with value")[0], error.problem_mark.line + 1
+        raise UserError(f"In {source}, line {line}: {key}. Merge the two.") from None
     except (YAMLError, OSError) as error:
         raise UserError(f"Cannot read {source}: {error}") from None
 

@@ -38,7 +38,10 @@ class Frozen(BaseModel):
             for problem in error.errors():
                 key = ".".join(map(str, problem["loc"]))
                 if problem["type"] == "extra_forbidden" and len(problem["loc"]) == 1:
-                    lines.append(unknown("key", key, cls.names()))
+                    nested = " A method's settings go under 'settings'." * (
+                        "settings" in cls.names()
+                    )
+                    lines.append(unknown("key", key, cls.names()) + nested)
                 elif problem["type"] == "missing":
                     lines.append(f"The key '{key}' is missing.")
                 elif problem["type"] == "value_error":
@@ -46,5 +49,8 @@ class Frozen(BaseModel):
                 elif not key:
                     lines.append("Expected lines of the form 'key: value'.")
                 else:
-                    lines.append(f"{key} is {problem['input']!r}. {problem['msg']}.")
+                    form = f", as in [{problem['input']}]" * (problem["type"] == "list_type")
+                    field = cls.model_fields.get(str(problem["loc"][0]))
+                    meaning = f" ({field.description})" if field and field.description else ""
+                    lines.append(f"{key} is {problem['input']!r}. {problem['msg']}{form}.{meaning}")
             raise UserError(f"In {where}: " + "\n".join(lines)) from None

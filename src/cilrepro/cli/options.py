@@ -31,7 +31,11 @@ def parse_settings(words: list[str] | None, tasks: int | None = None) -> dict[st
 
 def parse_grid(words: list[str]) -> dict[str, list[Any]]:
     texts = pairs(words, "--grid", "lr=0.01,0.03")
-    return {key: read_yaml(f"[{text}]") for key, text in texts.items()}
+    grid = {key: read_yaml(f"[{text}]") for key, text in texts.items()}
+    for key, values in grid.items():  # lr=[0.01, 0.03]
+        if key not in (*_LISTS, "class_order") and len(values) == 1 and isinstance(values[0], list):
+            grid[key] = values[0]
+    return grid
 
 
 def pairs(words: list[str], flag: str, example: str) -> dict[str, str]:

@@ -22,11 +22,13 @@ def init(folder: Annotated[Path, Argument(metavar="DIR")]) -> None:
     """Write a new pipeline project."""
     from cilrepro.pipeline.template import write_project
 
-    write_project(folder)
+    write_project(folder := folder.expanduser())
     print(
         f"Wrote a project. Next:\n  cd {shlex.quote(str(folder))}\n"
-        "  cilrepro launch && dvc repro            # writes reports/quick/index.html\n"
-        "  git add --all && git commit -m Start    # `dvc exp run` needs a commit"
+        "  cilrepro launch && dvc repro    # writes reports/quick/index.html\n"
+        "Add your own experiments to stages/experiments.yaml, and name them under `only` in\n"
+        "params.yaml to leave out the papers'. `dvc exp run` needs a git commit: list your\n"
+        "images in .gitignore first."
     )
 
 

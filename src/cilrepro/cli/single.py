@@ -73,7 +73,7 @@ def tune(
     study = Study(method, data, profile, options.parse_settings(set_, tasks), image_size, flip)
     values = options.parse_grid(grid + (more or []))
     search = Search(study, values, sorted(set(seed or [0])), metric, validation)
-    table, best = search.run(out, Spread(jobs, device))
+    table, best = search.run(out := out.expanduser(), Spread(jobs, device))
     words = ["cilrepro", "run", method, "--data", data, "--profile", profile]
     words += ["--no-flip"] * (not flip)
     for flag, value in (("--tasks", tasks), ("--image-size", image_size)):

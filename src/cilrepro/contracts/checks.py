@@ -9,13 +9,14 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import torch
-from torch import Tensor, nn
+from torch import nn
 
 from cilrepro.contracts import tiny
 from cilrepro.contracts.tiny import Subject, changed, snapshot
 from cilrepro.errors import blame, some
 from cilrepro.methods import method_file
 from cilrepro.methods.core import Batch, Fit, Loss, Phase, Task
+from cilrepro.runs.guards import unsaved
 from cilrepro.sources.images import Split
 from cilrepro.training.checkpoint import Checkpoint, Groups, Position
 from cilrepro.training.starts import Starts
@@ -144,28 +145,17 @@ def planning_changes_nothing(subject: Subject) -> None:
 
 @_contract
 def all_state_is_allocated_once_and_is_in_the_state_dict(subject: Subject) -> None:
-    def holds_tensor(value: object) -> bool:
-        if isinstance(value, dict):
-            value = list(value.values())
-        if isinstance(value, list | tuple):
-            return any(map(holds_tensor, value))
-        return isinstance(value, Tensor | nn.Module)
-
     def layout() -> set[tuple[str, torch.Size, int]]:
         return {(name, t.shape, t.data_ptr()) for name, t in run.method.state_dict().items()}
 
     run = subject.runner()
-    before, kept = layout(), run.method.state_dict()  # `kept` stops an address from being reused
+    before, _kept = layout(), run.method.state_dict()  # kept, so that no address is reused
     for _ in run.run():
         _none(
             sorted({name for name, *_ in layout() ^ before}),
             "{} came after __init__.\nAllocate there, and change in place, as copy_state does.",
         )
-    loose = [name for name, _ in run.method.named_buffers() if name not in kept]
-    own = vars(nn.Module())
-    for module in run.method.modules():
-        loose += [k for k, value in vars(module).items() if k not in own and holds_tensor(value)]
-    _none(loose, "A checkpoint would miss {}. Use register_buffer or a submodule.")
+    _none(unsaved(run.method), "A checkpoint would miss {}. Use register_buffer or a submodule.")
 
 
 @_contract

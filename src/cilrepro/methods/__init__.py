@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from cilrepro.errors import UserError, unknown
+from cilrepro.errors import UserError, nearest, unknown
 
 
 def built_in() -> dict[str, Path]:
@@ -13,9 +13,11 @@ def built_in() -> dict[str, Path]:
 def method_file(name: str) -> Path:
     """`name` is a built-in method, or the path of a user's .py file."""
     if name.endswith(".py"):
-        if not Path(name).is_file():
-            raise UserError(f"The method's file {name} does not exist.")
-        return Path(name)
+        if not (file := Path(name).expanduser()).is_file():
+            hint = nearest(str(file), map(str, file.parent.glob("*.py")))
+            raise UserError(f"The method's file {name} does not exist.{hint}")
+        return file
     if name not in built_in():
-        raise UserError(unknown("method", name, built_in()))
+        own = [f"{name}.py"] if Path(f"{name}.py").is_file() else []
+        raise UserError(unknown("method", name, [*built_in(), *own]))
     return built_in()[name]

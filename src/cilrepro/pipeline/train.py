@@ -10,6 +10,8 @@ from cilrepro.runs.spec import RunSpec
 def train(project: Project, experiment: str) -> None:
     plan = read_json(project.output("plan") / f"{experiment}.json")
     jobs = [project.job(experiment, RunSpec(**spec)) for spec in plan]
+    if not jobs:
+        print(f"{experiment} is left out: by `only`, or since its data is absent.")
     if missing := [job for job in jobs if not job.folder.finished]:
         if missing[0].spec.code != code_hash(missing[0].spec.method):
             raise UserError(f"The code of {experiment} changed after its plan. Run `dvc repro`.")

@@ -33,9 +33,11 @@ def write_report(project: Project, results: Results) -> str:
     write_cells(contents.cells, folder)
     claims = pd.DataFrame(contents.findings, columns=[field.name for field in fields(Finding)])
     write_csv(claims.assign(experiments=claims["experiments"].map(" ".join)), folder / "claims.csv")
-    write_json(folder / "metrics.json", _headline(contents.layout, results))
+    write_json(folder / "metrics.json", _headline(project, contents.layout, results))
     (folder / "index.html").write_bytes(render_page(contents, pictures).encode())
-    shown = [contents.layout.main_table, *(own.name for own in contents.comparisons)]
+    main, shown = contents.layout.main_table, [own.name for own in contents.comparisons]
+    if not shown or contents.cells.loc[contents.cells["sheet"] == main, "mean"].any():
+        shown = [main, *shown]
     texts = [contents.sheets[name].markdown() for name in shown if name in contents.sheets]
     return "\n".join([*texts, f"The whole report: {folder / 'index.html'}"])
 
@@ -63,10 +65,11 @@ def _draw(contents: Contents, folder: Path) -> Iterator[Picture]:
             yield picture
 
 
-def _headline(layout: Layout, results: Results) -> dict[str, dict[str, float]]:
+def _headline(project: Project, layout: Layout, results: Results) -> dict[str, dict[str, float]]:
+    own = {name: ["faa", "aia"] for names in layout.own(project).values() for name in names}
     return {
         experiment: results.of(experiment)[metrics].mean().dropna().round(2).to_dict()
-        for experiment, metrics in layout.headline.items()
+        for experiment, metrics in (layout.headline | own).items()
     }
 
 

@@ -32,7 +32,10 @@ class Classifier(nn.Module):
         super().__init__()
         record, spec, file = folder.record(), folder.spec(), folder.path / MODEL
         if not file.exists():
-            raise UserError(f"{folder.path} has no {MODEL}: it is a dump. Name the run's folder.")
+            raise UserError(
+                f"{folder.path} has no {MODEL}: it is a dump. Where the pipeline trained this "
+                f"run, its folder is data/runs/{record['key']}."
+            )
         if source is None and spec.method.endswith(".py"):
             source = trusted_source(folder)
         kind, data = load_method(str(source or spec.method)), spec.data
@@ -55,6 +58,9 @@ class Classifier(nn.Module):
         self.requires_grad_(False).eval()
 
     def forward(self, images: Tensor) -> Tensor:
+        if (images := torch.as_tensor(images)).shape[1:] != (self.size, self.size, 3):
+            shape = f"(count, {self.size}, {self.size}, 3)"
+            raise UserError(f"The model takes the shape {shape}, not {tuple(images.shape)}.")
         return self.method.predict(images)
 
     def predict(self, files: File | Iterable[File]) -> pd.DataFrame:

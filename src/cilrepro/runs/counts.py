@@ -28,11 +28,18 @@ class Counts:
 
     @classmethod
     def from_rows(cls, accuracy: np.ndarray, curve: np.ndarray, lowest: Sized = ()) -> Self:
-        """All arrays have the curve's columns."""
-        ends = pd.DataFrame(accuracy, columns=_COLUMNS).drop(columns="step")
+        """All arrays have the curve's columns.
+
+        An `Update` takes no step. So a task's end can differ from the score after its last step,
+        and then follows that in the curve, with the same step.
+        """
+        ends, steps = (pd.DataFrame(rows, columns=_COLUMNS) for rows in (accuracy, curve))
+        held = ends.merge(steps, how="left", indicator=True)["_merge"] == "both"
+        changed = ends[~held.groupby(ends["during_task"]).transform("all")]
+        whole = pd.concat([steps, changed]).sort_values(["step", "during_task"], kind="stable")
         return cls(
-            ends.rename(columns={"during_task": "after_task"}),
-            pd.DataFrame(curve, columns=_COLUMNS),
+            ends.drop(columns="step").rename(columns={"during_task": "after_task"}),
+            whole.reset_index(drop=True),
             pd.DataFrame(lowest, columns=_COLUMNS) if len(lowest) else None,
         )
 

@@ -24,6 +24,7 @@ from cilrepro.runs.folder import (
     Job,
     RunFolder,
 )
+from cilrepro.runs.guards import guarded
 from cilrepro.runs.own_code import keep_source
 from cilrepro.runs.spec import RunSpec
 from cilrepro.runs.watch import watched
@@ -60,7 +61,8 @@ def execute(job: Job, images: Path, hardware: Hardware, sharing: int = 1) -> Ite
             runner = Runner(
                 kind, spec.settings, spec.seed, data, hardware, checkpoint, auxiliary, starts
             )
-            yield from watched(runner, job.events or folder.path / TENSORBOARD)
+            steps = watched(runner, job.events or folder.path / TENSORBOARD)
+            yield from guarded(runner.method, steps)
             _finish(spec, folder, runner)
         (folder.path / CHECKPOINT).unlink(missing_ok=True)
 

@@ -51,11 +51,18 @@ class RunFolder:
             for name in (METRICS, ACCURACY, CURVE, LOWEST, MODEL, CHECKPOINT, SOURCE):
                 if (self.path / name).exists():
                     raise UserError(f"{self.path} already holds a {name}. Choose another folder.")
-        elif (held := self.spec()).key != spec.key:
+        elif (held := self.spec()).key != spec.key and self._has_work:
             raise UserError(
                 f"{self.path} holds a different run: {'; '.join(spec.differences(held))}.\n"
                 "Choose another folder, or delete this one."
             )
+
+    @property
+    def _has_work(self) -> bool:
+        """False only for a run that failed before its first checkpoint, as at a typing error."""
+        return (
+            self.finished or (self.path / CHECKPOINT).exists() or not (self.path / FAILURE).exists()
+        )
 
     def copy_dump(self, target: Path, timing: bool = True) -> None:
         """Copies all but the model. Without `timing`, a repeated run gives identical files."""

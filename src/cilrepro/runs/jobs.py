@@ -94,14 +94,15 @@ def _attempt(job: Job, images: Path, hardware: Hardware, width: int) -> Iterator
                 yield Event(job.label, progress)
     except Timeout:
         raise
-    except UserError as failure:
-        error = str(failure)
     except OSError as failure:
         error = (
             f"{failure}\nOnce {job.folder.path} can be written, the same command resumes the run."
         )
     except Exception as failure:
-        error = str(failure) if isinstance(failure, Failed) else blame(failure, job.spec.method)
+        explained = isinstance(failure, Failed | UserError)
+        error = str(failure) if explained else blame(failure, job.spec.method)
+        if isinstance(failure, AttributeError) and failure.name == "terms":
+            error += '\nA loss must return Loss({"name": tensor}).'
         with suppress(OSError):
             log = job.folder.path / FAILURE
             log.write_text(f"{job.label}\n{progress}\n{traceback.format_exc()}", encoding="utf-8")

@@ -1,5 +1,6 @@
 """Spreads runs over this machine's cores or GPUs."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import ceil
@@ -71,10 +72,14 @@ def launch(
     workers, width = spread.workers(jobs)
     queued = 1 < len(workers) * width < len(jobs)
     board = Board(longest_first(jobs) if queued and not harvest else jobs)
-    if len(workers) == 1:
-        follow(work(board, images, workers[0], width), len(jobs), harvest)
-    else:
-        follow(work_in_pool(board, images, workers, width), len(jobs), harvest)
+    try:
+        if len(workers) == 1:
+            follow(work(board, images, workers[0], width), len(jobs), harvest)
+        else:
+            follow(work_in_pool(board, images, workers, width), len(jobs), harvest)
+    except KeyboardInterrupt:
+        print("Stopped. The same command resumes from the last checkpoint.", file=sys.stderr)
+        raise
 
 
 def estimate(jobs: list[Job], spread: Spread) -> list[str]:

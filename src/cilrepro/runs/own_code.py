@@ -11,11 +11,12 @@ from filelock import FileLock
 
 from cilrepro.errors import UserError
 from cilrepro.files import digest_code, user_cache, write_whole
+from cilrepro.methods import method_file
 from cilrepro.runs.folder import SOURCE, RunFolder
 
 
 def keep_source(method: str, folder: RunFolder) -> None:
-    source = Path(method).read_bytes()
+    source = method_file(method).read_bytes()
     write_whole(folder.path / SOURCE, source)
     with suppress(OSError):  # a cluster's nodes may not write to the home folder
         trusted = _trusted(folder)

@@ -21,6 +21,11 @@ from cilrepro.sources.named import NAMED
 from cilrepro.training.hardware import Numerics
 
 COMMON: tuple[type[Frozen], ...] = (Sequencing, Probes, Numerics)
+_FLAGS = {
+    "seed": "Use --seed, or in a pipeline the key seeds",
+    "image_size": "Use --image-size, or in a pipeline a benchmark's key image_size",
+    "flip": "Use --no-flip, or in a pipeline a benchmark's key flip",
+}
 
 
 def _groups(method: str) -> list[type[Frozen]]:
@@ -84,6 +89,8 @@ def resolve_settings(
     """The user's choices win over the profile, and the profile over the method's recipe."""
     known, chosen = setting_names(method), _tidy(method, chosen)
     for key in chosen:
+        if key in _FLAGS and key not in known:
+            raise UserError(f"{key} is not a setting. {_FLAGS[key]}.")
         if key not in known:
             raise UserError(unknown(f"setting of {method}", key, known))
     values = profile.scale(method, _recipe(method, chosen, size))

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from cilrepro.errors import UserError
 from cilrepro.files import user_cache
 from cilrepro.pipeline.project import EXPERIMENTS, Project
 from cilrepro.runs.folder import Job, RunFolder
@@ -15,6 +16,7 @@ from cilrepro.runs.resolve import auxiliary_of, resolve, resolve_settings
 from cilrepro.runs.spec import RunSpec
 from cilrepro.sources.catalogue import Catalogue
 from cilrepro.sources.images import Prepared
+from cilrepro.sources.named import NAMED
 from cilrepro.training.hardware import find_device
 
 
@@ -38,6 +40,14 @@ class Study:
         """Needs no images, so that a typing error comes before a download."""
         return resolve_settings(self.method, load_profile(self.profile), self.chosen | varied)
 
+    def check_place(self, out: Path) -> None:
+        images = Path(self.data).expanduser().resolve()
+        if self.data not in NAMED and out.expanduser().resolve().is_relative_to(images):
+            raise UserError(
+                f"{out} lies inside {self.data}, where it would be read as a class. "
+                "Choose a folder outside it."
+            )
+
     def spec(
         self, images: Prepared, seed: int, varied: dict[str, Any], lend: Callable[[str], Prepared]
     ) -> RunSpec:
@@ -50,8 +60,9 @@ class Study:
 
 def run_once(study: Study, seed: int, out: Path, spread: Spread) -> None:
     study.settings({})
+    study.check_place(out)
     find_device(spread.device)
-    catalogue, folder = study.catalogue, RunFolder(out)
+    catalogue, folder = study.catalogue, RunFolder(out := out.expanduser())
     images = catalogue.prepare(study.data, study.image_size)
     for line in images.summary:
         print(line)

@@ -30,10 +30,11 @@ class RunSpec(Frozen):
 
     def describe(self) -> str:
         """The data, network and schedule, which belong beside every number."""
-        data, settings = self.data, self.settings
+        data, settings, tasks = self.data, self.settings, len(self.task_sizes)
         return (
             f"{data.name} ({data.train_images:,} training and {data.test_images:,} test images), "
-            f"{sum(self.task_sizes)} classes in {len(self.task_sizes)} tasks, "
+            f"{sum(self.task_sizes)} of its {len(data.classes)} classes "
+            f"in {tasks} task{'s' * (tasks > 1)}, "
             f"{settings['backbone']}, {settings['epochs']} epochs a task at rate {settings['lr']:g}"
         )
 
@@ -45,8 +46,11 @@ class RunSpec(Frozen):
             return {"method": spec.method} | spec.settings | identity
 
         mine, theirs = facts(self), facts(other)
+        plainly = {"code": "the method's file or the training code has changed"}
+        if self.data.mirror == other.data.mirror:
+            plainly["data"] = "the images differ, or have changed"
         return [
-            f"{key} is {theirs[key]} there and {mine[key]} here"
+            plainly.get(key, f"{key} is {theirs[key]} there and {mine[key]} here")
             for key in mine
             if key in theirs and mine[key] != theirs[key]
         ]

@@ -23,6 +23,11 @@ from cilrepro.training.hardware import find_device
 FORMAT = 1
 RECORD, RESULTS = "tune.json", "results.csv"
 MAX_RUNS = 10_000
+_OTHER = {
+    "format": "files that are not a search's",
+    "method": "a search of another method",
+    "data": "a search on other images, or on these before they changed",
+}
 _LOWER_IS_BETTER = ("forgetting", "fa_sigma")
 
 
@@ -37,6 +42,7 @@ class Search:
     def run(self, out: Path, spread: Spread) -> tuple[str, list[str]]:
         """Returns the ranking as text, and the best trial as KEY=VALUE words."""
         trials, study = self._trials(), self.study
+        study.check_place(out)
         find_device(spread.device)
         images = study.catalogue.validation(study.data, study.image_size, self.share)
         for line in images.summary:
@@ -125,9 +131,7 @@ def _admit(out: Path, record: dict[str, Any]) -> None:
     held: dict[str, Any] = {}
     with suppress(FileNotFoundError, ValueError, TypeError):
         held = dict(read_json(out / RECORD))
-    if any(out.glob("[!.]*")) and any(held.get(key) != record[key] for key in record):
-        raise UserError(
-            f"{out} holds something other than a search of {record['method']} on these images. "
-            "Choose another folder."
-        )
+    differing = [what for key, what in _OTHER.items() if held.get(key) != record[key]]
+    if differing and any(out.glob("[!.]*")):
+        raise UserError(f"{out} holds {differing[0]}. Choose another folder.")
     out.mkdir(parents=True, exist_ok=True)

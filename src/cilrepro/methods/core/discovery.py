@@ -11,23 +11,25 @@ from cilrepro.files import digest_code
 from cilrepro.methods import method_file
 from cilrepro.methods.core.method import Method
 
+_ONE_FILE = "\nA method is one file. Install that module, or move its code into the file."
+
 
 def load_method(name: str) -> type[Method]:
     file = method_file(name)
     module = (
         _execute(file) if name.endswith(".py") else import_module(f"cilrepro.methods.{file.stem}")
     )
-    found = [
+    defined = [
         value
         for _, value in inspect.getmembers(module, inspect.isclass)
-        if issubclass(value, Method)
-        and value.__module__ == module.__name__
-        and not inspect.isabstract(value)
+        if issubclass(value, Method) and value.__module__ == module.__name__
     ]
+    found = [kind for kind in defined if not inspect.isabstract(kind)]
+    if defined and not found:
+        lacking = " and ".join(sorted(defined[0].__abstractmethods__))
+        raise UserError(f"In {file}: {defined[0].__name__} must define {lacking}.")
     if len(found) != 1:
-        raise UserError(
-            f"{file} must define one subclass of Method with plan and predict; it has {len(found)}."
-        )
+        raise UserError(f"{file} must define one subclass of Method; it has {len(found)}.")
     if not issubclass(found[0].Settings, Method.Settings):
         raise UserError(f"In {file}: write `class Settings(Method.Settings)`.")
     return found[0]
@@ -43,5 +45,7 @@ def _execute(file: Path) -> ModuleType:
             exec(compile(file.read_bytes(), module.__file__, "exec"), vars(module))
         except Exception as error:
             del sys.modules[name]
-            raise UserError(f"{file} cannot be loaded. {blame(error, str(file))}") from None
+            advice = _ONE_FILE * isinstance(error, ModuleNotFoundError)
+            problem = f"{file} cannot be loaded. {blame(error, str(file))}{advice}"
+            raise UserError(problem) from None
     return sys.modules[name]
