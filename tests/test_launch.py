@@ -85,6 +85,7 @@ def test_a_pool_gives_the_bits_of_a_lone_run_and_a_failure_stops_no_other(projec
     assert pooled.read_bytes() == (project / "alone/model.safetensors").read_bytes()
 
 
+@pytest.mark.tools
 def test_two_launchers_at_once_do_each_run_once(project):
     jobs = jobs_of(project, ["finetune"], epochs=2, eval_every=0, seeds=[0, 1, 2])
     command = [sys.executable, "-m", "cilrepro", "launch", "--jobs", "1", "--device", "cpu"]

@@ -157,6 +157,7 @@ def test_after_kill_9_the_same_command_ends_with_the_bits_of_an_unbroken_run(cli
         assert Path("broken", name).read_bytes() == Path("whole", name).read_bytes(), name
 
 
+@pytest.mark.tools
 def test_ctrl_c_and_a_full_disk_leave_a_checkpoint_that_resumes_exactly(cli):
     words = ["run", "mitm", *SMALL, "--set", "epochs=30", "--out"]
     saved, command = Path("broken/checkpoint.safetensors"), [sys.executable, "-m", "cilrepro"]

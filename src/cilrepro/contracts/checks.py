@@ -1,7 +1,7 @@
 """The contracts. They show that a method keeps the rules, not that it follows its paper."""
 
-import shutil
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -75,26 +75,30 @@ def the_seed_decides_every_bit(subject: Subject) -> None:
 
 @_contract
 def a_resumed_run_ends_like_an_unbroken_one(subject: Subject) -> None:
-    """From inside each fit, and from each phase's end, of the first two tasks."""
+    """It is stopped and built anew inside each fit, and at each phase's and each task's end."""
+
+    class Stop(Exception):
+        pass
+
+    class Stopping(Checkpoint):
+        def due(self) -> bool:
+            return run.at.phase_step in (0, 7)
+
+        def write(self, position: Position, groups: Groups) -> None:
+            super().write(position, groups)
+            raise Stop
+
     with TemporaryDirectory() as folder:
-        file, stops = Path(folder, "checkpoint"), list[Path]()
-
-        class Chosen(Checkpoint):
-            def due(self) -> bool:
-                return run.at.task < 2 and run.at.phase_step in (0, 7)
-
-            def write(self, position: Position, groups: Groups) -> None:
-                super().write(position, groups)
-                stops.append(Path(shutil.copy(file, Path(folder, f"stop-{len(stops)}"))))
-
-        run = subject.runner(checkpoint=Chosen(file))
-        list(run.run())
-        for stop in stops:
-            _none(
-                subject.finish(checkpoint=Checkpoint(stop)).differences(subject.unbroken),
-                "A resumed run differs in {}.\nKeep all state in parameters and registered "
-                "buffers: a Python number or list is not saved.",
-            )
+        while True:
+            run = subject.runner(checkpoint=Stopping(Path(folder, "checkpoint")))
+            with suppress(Stop):
+                list(run.run())
+                break
+    _none(
+        tiny.Outcome.of(run).differences(subject.unbroken),
+        "A resumed run differs in {}.\nKeep all state in parameters and registered buffers: "
+        "a Python number or list is not saved.",
+    )
 
 
 @_contract
