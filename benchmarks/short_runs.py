@@ -1,4 +1,4 @@
-"""Runs every method briefly on real CIFAR-100, and prints the tables of docs/short-runs.md."""
+"""Runs methods briefly on real CIFAR-100, and prints the tables of docs/short-runs.md."""
 
 import argparse
 from pathlib import Path
@@ -13,7 +13,7 @@ from cilrepro.sources.catalogue import Catalogue
 
 Rows = list[tuple[str, dict[str, Any]]]
 
-EXEMPLAR_FREE = "joint finetune mitm lwf-ss logit-distillation ewc lwf dmc fetril efc lwf-ldc"
+EXEMPLAR_FREE = "joint finetune mitm lwf-ss logit-distillation ewc lwf fetril"
 REPLAY = "der der++ er-ace x-der mitm-replay"
 MITM: Rows = [
     *[(method, {}) for method in EXEMPLAR_FREE.split()],
@@ -26,12 +26,10 @@ MURATA: Rows = [
     for method in ("il-baseline", "ucir", "podnet", "bsce")
     for framework in ({}, {"framework": True})
 ]
-CO2L: Rows = [("co2l", {}), ("co2l", {"framework": True})]
 HALF_FIRST = {"classes": 40, "tasks": 6, "first_task": 20, "class_order": 1993}
 TABLES: dict[str, tuple[dict[str, Any], Rows]] = {
     "mitm": ({"classes": 20, "tasks": 4, "epochs": 6}, MITM),
     "murata": (HALF_FIRST | {"epochs": 6}, MURATA),
-    "co2l": ({"classes": 10, "tasks": 5, "buffer": 200, "epochs": 6, "batch_size": 128}, CO2L),
 }
 COLUMNS = {"faa": "FAA", "aia": "AIA", "first_task_acc": "First task", "new_task_acc": "New tasks"}
 
@@ -41,15 +39,13 @@ def main() -> None:
     parser.add_argument("table", choices=TABLES)
     parser.add_argument("data", help="CIFAR-100's path")
     parser.add_argument("out", type=Path, help="the same folder resumes the runs")
-    parser.add_argument("--auxiliary", default="tinyimagenet", help="DMC's unlabelled images")
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
     catalogue, profile = Catalogue(options.out, {}), load_profile("laptop")
     data, (protocol, rows) = catalogue.prepare(options.data), TABLES[options.table]
     jobs = []
     for method, chosen in rows:
-        auxiliary = catalogue.prepare(options.auxiliary) if method == "dmc" else None
-        spec = resolve(method, data, profile, protocol | chosen | {"eval_every": 0}, 0, auxiliary)
+        spec = resolve(method, data, profile, protocol | chosen | {"eval_every": 0}, 0)
         name = " ".join([method, *(f"{key}={value}".lower() for key, value in chosen.items())])
         jobs.append(Job(name, spec, RunFolder(options.out / spec.key), options.out / "first-tasks"))
     launch(jobs, catalogue.images, Spread(options.jobs))
