@@ -10,6 +10,7 @@ from PIL import Image
 from ruamel.yaml import YAML
 
 from cilrepro.cli import main
+from cilrepro.sources.catalogue import Catalogue
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared" / "data"
@@ -36,6 +37,11 @@ def real_data():
     if not SHARED.exists():
         pytest.skip(f"the real images are not in {SHARED}")
     return SHARED
+
+
+@pytest.fixture
+def catalogue(tmp_path):
+    return Catalogue(tmp_path / "cache", {})
 
 
 @pytest.fixture

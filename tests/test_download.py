@@ -9,13 +9,8 @@ import pytest
 from test_sources import cifar_folder, pack
 
 from cilrepro.errors import UserError
-from cilrepro.sources.catalogue import NAMED, Catalogue
+from cilrepro.sources.catalogue import NAMED
 from cilrepro.sources.download import Download
-
-
-@pytest.fixture
-def catalogue(tmp_path):
-    return Catalogue(tmp_path / "cache", {})
 
 
 @pytest.fixture

@@ -7,17 +7,11 @@ from test_own_folders import fill, pets
 
 from cilrepro.errors import UserError
 from cilrepro.sources import decoding, listed
-from cilrepro.sources.catalogue import Catalogue
 
 
 @pytest.fixture
 def root(tmp_path):
     return tmp_path / "photos"
-
-
-@pytest.fixture
-def catalogue(tmp_path):
-    return Catalogue(tmp_path / "cache", {})
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,6 @@ from PIL import Image
 
 from cilrepro.errors import UserError
 from cilrepro.sources import decoding, streaming
-from cilrepro.sources.catalogue import Catalogue
 from cilrepro.sources.images import Prepared
 from cilrepro.sources.pictures import as_test_image
 
@@ -19,11 +18,6 @@ linux = pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse
 @pytest.fixture
 def root(tmp_path):
     return tmp_path / "photos"
-
-
-@pytest.fixture
-def catalogue(tmp_path):
-    return Catalogue(tmp_path / "cache", {})
 
 
 def fill(folder, count, red, green=0, size=(20, 16)):

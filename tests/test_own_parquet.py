@@ -10,7 +10,6 @@ from PIL import Image
 
 from cilrepro.errors import UserError
 from cilrepro.sources import decoding, listed, streaming
-from cilrepro.sources.catalogue import Catalogue
 
 LABELS = [1, 0] * 5
 
@@ -18,11 +17,6 @@ LABELS = [1, 0] * 5
 @pytest.fixture
 def root(tmp_path):
     return tmp_path / "set"
-
-
-@pytest.fixture
-def catalogue(tmp_path):
-    return Catalogue(tmp_path / "cache", {})
 
 
 def cells(green=0, count=10, size=(30, 20), encoding="png"):

@@ -22,11 +22,6 @@ IMAGE = "train/n01/images/n01_1.JPEG"
 
 
 @pytest.fixture
-def catalogue(tmp_path):
-    return Catalogue(tmp_path / "cache", {})
-
-
-@pytest.fixture
 def folder(tmp_path):
     """Three classes of one colour each. The last is stored as greyscale."""
     root = tmp_path / "set" / "tiny-imagenet-200"

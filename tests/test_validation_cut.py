@@ -13,11 +13,6 @@ from cilrepro.sources.catalogue import Catalogue
 from cilrepro.sources.pictures import as_test_image
 
 
-@pytest.fixture
-def catalogue(tmp_path):
-    return Catalogue(tmp_path / "cache", {})
-
-
 def split_folder(root):
     pets(root / "train")
     return root, pets(root / "test", 2, 1).rglob("*.png")
