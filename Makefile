@@ -12,7 +12,7 @@ reproduce: install
 test: install
 	$(BIN)/pytest --numprocesses auto --dist worksteal -m 'not tools'
 
-# The slower tests, which drive DVC, pip, Chromium and LaTeX.
+# The slower tests, which start other programs: DVC, pip, Chromium, LaTeX and our own workers.
 test-tools: install
 	$(BIN)/pytest --numprocesses auto --dist worksteal -m tools
 

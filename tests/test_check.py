@@ -171,6 +171,7 @@ def test_dumps_that_were_recorded_after_the_report_are_known_for_its_own(few, cl
     assert "compared with themselves" in cli("check", "--profile", "laptop")[1]
 
 
+@pytest.mark.tools
 def test_mitm_without_its_trailing_loss_fails(few, cli):
     cut_down(few, ["mitm"])
     shutil.copytree(ROOT / "src", few / "src")

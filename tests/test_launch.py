@@ -69,6 +69,7 @@ def test_the_paper_profile_on_a_cpu_says_what_it_will_cost(cli, monkeypatch):
     assert "hours" not in cli(*words, *small)[1]
 
 
+@pytest.mark.tools
 def test_a_pool_gives_the_bits_of_a_lone_run_and_a_failure_stops_no_other(project, cli):
     edit_yaml(
         project / "stages/experiments.yaml",

@@ -79,6 +79,7 @@ def test_a_few_steps_of_the_paper_profile_run_on_the_cpu(paper):
     pixels = np.random.default_rng(0).integers(256, size=(400, 32, 32, 3), dtype=np.uint8)
     train, test = Split(pixels, np.arange(100).repeat(4)), Split(pixels[:100], np.arange(100))
     data, settings = ImageSet(list(range(100)), train, test), paper["mitm"][0].settings
+    settings = settings | {"threads": 1}  # more would wait for the cores of the other tests
     run = Runner(load_method("mitm"), settings, 0, data, tiny.CPU, tiny.NoCheckpoint())
     before = tiny.snapshot(run.method)
     list(islice(run.run(), 3))

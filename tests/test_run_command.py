@@ -133,6 +133,7 @@ def test_divergence_exits_1_and_says_where(cli):
     assert not Path("out/metrics.json").exists()
 
 
+@pytest.mark.tools
 def test_after_kill_9_the_same_command_ends_with_the_bits_of_an_unbroken_run(cli):
     """The child saves so often that most of its time, and so the kill, falls inside a save."""
     words = ["run", "mitm", *SMALL, "--set", "epochs=12", "--out"]

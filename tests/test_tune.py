@@ -19,6 +19,7 @@ def tune(cli, photos):
     return call
 
 
+@pytest.mark.tools
 def test_the_best_trial_wins_and_its_command_trains_it(cli, tune):
     status, output = tune("--grid", "lr=1e-9,1e30,3e-2", "--seed", "0", "--seed", "1", jobs=2)
     results = pd.read_csv("out/results.csv")
