@@ -5,7 +5,7 @@ from functools import partial
 
 from pydantic import Field
 from torch import Tensor, cat
-from torch.nn.functional import cross_entropy, mse_loss
+from torch.nn.functional import cross_entropy
 
 from cilrepro.methods import core
 
@@ -13,7 +13,7 @@ from cilrepro.methods import core
 class AveragedReplay(core.Method):
     class Settings(core.MemorySettings):
         pace: float = Field(default=0.1, gt=0, le=1)  # of the average, in each step
-        agreement: float = Field(default=0.1, ge=0)  # the weight on the average's logits
+        agreement: float = Field(default=1.0, ge=0)  # the weight on the average's answers
 
     settings: Settings
 
@@ -39,7 +39,7 @@ class AveragedReplay(core.Method):
         if task.index > 0:
             slow = self.average(batch["stored"].images).logits[:, task.old]
             own = logits[-len(slow) :, task.old]
-            terms["agreement"] = self.settings.agreement * mse_loss(own, slow)
+            terms["agreement"] = self.settings.agreement * core.hinton(own, slow, temperature=2)
         return core.Loss(terms, then=partial(self.after_step, task, batch))
 
     def after_step(self, task: core.Task, batch: core.Batch) -> None:
