@@ -76,6 +76,10 @@ experiments:
 
   # Eq. 6 divides by n, which Eq. 5 defines as the size of one task. This is that reading.
   mitm-norm-task: {title: "MITM, Eq. 6 divided by one task's classes", method: mitm, benchmark: cifar100-10, settings: {trailing_norm: task}}
+  mitm-norm-task-fifth: {title: "MITM, Eq. 6 divided by one task's classes", method: mitm, benchmark: cifar100-10,
+    settings: {trailing_norm: task}, budget: fifth}
+  mitm-norm-task-whole: {title: "MITM, Eq. 6 divided by one task's classes", method: mitm, benchmark: cifar100-10,
+    settings: {trailing_norm: task}, budget: whole}
 
   # MITM, Table 6
   der-buffer500: {title: DER, method: der, benchmark: cifar100-10-buffer500, min_acc: true}

@@ -168,9 +168,17 @@ tables:
       cifar100-10:
         LwF-SS: lwf-ss-whole
         MITM: mitm-whole
+        MITM, Eq. 6 divided by one task's classes: mitm-norm-task-whole
     beside:
       LwF-SS: [mitm-4, Logit distillation + separated softmax]
       MITM: [mitm-4, MITM]
+  eq-6:
+    title: "MITM under both readings of Eq. 6, at the scale of its Table 4"
+    metrics: [faa, aia, forgetting, fa_sigma]
+    rows:
+      cifar100-10:
+        Divided by all old classes: mitm-table4
+        Divided by one task's classes: mitm-norm-task-fifth
   bsce-long:
     title: "Murata's main comparison again, at the profile's longest schedule"
     metrics: [aia, first_task_acc, new_task_acc]

@@ -42,6 +42,7 @@ laptop:
     whole: {epoch_share: 1.0, lr_factor: 1, settings: {eval_every: 3925}}
     short: {epoch_share: 0.06, lr_factor: 1, settings: {eval_every: 0}}
     half: {epoch_share: 0.5, lr_factor: 1, settings: {eval_every: 0}}
+    fifth: {epoch_share: 0.2, lr_factor: 1, settings: {eval_every: 785}}
     murata: {epoch_share: 0.03}
 
 paper:
