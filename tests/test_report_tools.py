@@ -37,7 +37,7 @@ addEventListener("load", () => {
     faults, opened,
     width: document.documentElement.clientWidth,
     sideways: document.documentElement.scrollWidth - document.documentElement.clientWidth,
-    spilling: all("td").filter(td => td.scrollWidth > td.clientWidth + 1).map(td => td.innerText),
+    spilling: all("td, th").filter(c => c.scrollWidth > c.clientWidth + 1).map(c => c.innerText),
     lost: all("a").filter(a => !target(a)).map(a => a.href),
     images: all("img").filter(image => image.naturalWidth > 0).length,
   }), "*"), 100);
@@ -62,7 +62,7 @@ def report(tmp_path_factory):
     return folder / "reports/paper"
 
 
-@pytest.mark.parametrize("width", [390, 1000])
+@pytest.mark.parametrize("width", [360, 1000])
 def test_the_page_fits_loads_nothing_and_every_link_has_its_target(report, tmp_path, width):
     browser = program(*BROWSERS)
     page = (report / "index.html").read_text(encoding="utf-8")
