@@ -1091,15 +1091,3 @@ recorded:
         new_task_acc: [78.47, 0.74]
         last_acc: [31.59, 2.54]
         stability_gap: [13.6, 4.64]
-    mitm-norm-task-whole:
-      seeds: 5
-      metrics:
-        faa: [31.59, 2.54]
-        aia: [51.03, 1.93]
-        forgetting: [53.3, 2.88]
-        min_acc: [22.33, 3.42]
-        fa_sigma: [26.28, 1.94]
-        first_task_acc: [34.2, 6.13]
-        new_task_acc: [78.47, 0.74]
-        last_acc: [31.59, 2.54]
-        stability_gap: [13.6, 4.64]

@@ -78,8 +78,6 @@ experiments:
   mitm-norm-task: {title: "MITM, Eq. 6 divided by one task's classes", method: mitm, benchmark: cifar100-10, settings: {trailing_norm: task}}
   mitm-norm-task-fifth: {title: "MITM, Eq. 6 divided by one task's classes", method: mitm, benchmark: cifar100-10,
     settings: {trailing_norm: task}, budget: fifth}
-  mitm-norm-task-whole: {title: "MITM, Eq. 6 divided by one task's classes", method: mitm, benchmark: cifar100-10,
-    settings: {trailing_norm: task}, budget: whole}
 
   # MITM, Table 6
   der-buffer500: {title: DER, method: der, benchmark: cifar100-10-buffer500, min_acc: true}

@@ -168,7 +168,6 @@ tables:
       cifar100-10:
         LwF-SS: lwf-ss-whole
         MITM: mitm-whole
-        MITM, Eq. 6 divided by one task's classes: mitm-norm-task-whole
     beside:
       LwF-SS: [mitm-4, Logit distillation + separated softmax]
       MITM: [mitm-4, MITM]

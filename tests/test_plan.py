@@ -102,7 +102,7 @@ def test_lambda_reaches_only_the_experiments_that_read_it(project):
     edit_yaml(project / "params.yaml", lambda params: params.update({"lambda": 0.8}))
     after = keys(Project.open())
     others = ["tinyimagenet", "20-steps", "table4", "short", "half", "whole", "norm-task"]
-    others += ["norm-task-fifth", "norm-task-whole", "replay-buffer500", "replay-buffer200"]
+    others += ["norm-task-fifth", "replay-buffer500", "replay-buffer200"]
     changed = [name for name in before if before[name] != after[name]]
     assert changed == ["mitm", *(f"mitm-{other}" for other in others)]
     assert after["mitm"] == before["mitm-lambda-0.8"]
