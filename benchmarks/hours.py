@@ -1,15 +1,16 @@
 """The time that a profile's committed runs took, from their records."""
 
 import argparse
-import json
 from pathlib import Path
+
+from cilrepro.runs.folder import RunFolder
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("dumps", type=Path, help="such as reports/recorded/laptop")
-    paths = parser.parse_args().dumps.glob("*/seed-*/run.json")
-    records = [json.loads(path.read_bytes()) for path in paths]
+    paths = parser.parse_args().dumps.glob("*/seed-*")
+    records = [RunFolder(path).record() for path in paths]
     seconds = {record["key"]: record["seconds"] for record in records}  # experiments share runs
     print(f"{len(seconds)} runs took {sum(seconds.values()) / 3600:.1f} hours, added up.")
 
