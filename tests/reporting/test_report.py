@@ -90,6 +90,17 @@ def test_benchmarks_are_columns_for_one_metric_and_blocks_for_several(report):
     assert headers == ["500 exemplars", "200 exemplars"]
 
 
+def test_a_gap_from_thinned_evaluation_is_marked_as_a_lower_bound(report):
+    rows = {line[0]: line[2:] for line in lines_of(report, "stability")[:8]}
+    assert rows["LwF-SS"] == ["30.00", "≤ 20.00", "≥ 10.00"]
+    assert rows["MITM"] == ["50.00", "20.00", "30.00"]
+    assert "≥ marks a lower bound" in table_of(report, "stability")
+    assert r"\textbf{10.00}" not in table_of(report, "stability", "tex")  # it may not be the least
+    numbers = pd.read_csv(report / "tables/stability.csv").set_index("experiment")
+    bounds = numbers.loc[["lwf-ss-exact", "mitm-exact"], "stability_gap_lower_bound"]
+    assert bounds.tolist() == [True, False]
+
+
 def test_a_further_table_shows_published_values_without_being_judged_by_them(report):
     ours, published = lines_of(report, "bsce-long")[2:4]
     assert ours[:3] == ["BSCE", "ours", "65.00"] and published[2] == "71.64 ± 0.16"

@@ -18,7 +18,7 @@ _COLUMNS = [
     *("experiment", "published_std", "origin", "upper_bound", "thinned", "as_published"),
     *("reference", "tolerance", "needs", "sample", "older_code", "committed", "which_seeds"),
     *(column for column in MADE_BY if column != "which_seeds"),
-    "source",
+    *("source", "lower_bound"),
 ]
 _UPPER_LIMIT = "joint"  # it trains on all tasks at once, so it is no rival of the others
 
@@ -45,8 +45,13 @@ def measure(cells: pd.DataFrame, provenance: Provenance) -> pd.DataFrame:
     def value(name: str, metric: str) -> dict[str, object]:
         runs = provenance.results.of(name)
         values = runs[metric]
-        bound = metric == "min_acc" and values.notna().any() and not runs["min_acc_exact"].all()
-        return {"mean": values.mean(), "std": values.std(), "upper_bound": bound} | facts(name)
+        found = values.notna().any()
+        return {
+            "mean": values.mean(),
+            "std": values.std(),
+            "upper_bound": metric == "min_acc" and found and not runs["min_acc_exact"].all(),
+            "lower_bound": metric == "stability_gap" and found and not runs["gap_exact"].all(),
+        } | facts(name)
 
     values = map(value, cells["experiment"], cells["metric"])
     return cells.join(pd.DataFrame(values, columns=list(value("", "faa"))))

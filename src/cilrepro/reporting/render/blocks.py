@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import pandas as pd
 
+from cilrepro.reporting.analysis.claims import AT_LEAST, AT_MOST
 from cilrepro.reporting.analysis.glossary import TERMS
 from cilrepro.reporting.analysis.provenance import OLDER, SAMPLE
 from cilrepro.reporting.analysis.tolerances import Verdict
@@ -70,15 +71,19 @@ class Block:
 def _best(column: list[Any], value: str) -> list[int]:
     """The index of each best cell, as printed. Joint training does not compete.
 
-    There is none if all the values are equal, or if a mere upper bound leads.
+    There is none if all the values are equal, or if a mere bound leads.
     """
     sign = 1 if TERMS[column[0].metric].higher_is_better else -1
     rivals = [cell for cell in column if cell.competes and pd.notna(getattr(cell, value))]
     scores = [sign * round(getattr(cell, value), 2) for cell in rivals]
     top = [cell for cell, score in zip(rivals, scores, strict=True) if score == max(scores)]
-    if len(top) == len(rivals) or (value == "mean" and any(cell.upper_bound for cell in top)):
+    if len(top) == len(rivals) or (value == "mean" and any(map(_bound, top))):
         return []
     return [cell.Index for cell in top]
+
+
+def _bound(cell: Any) -> str:
+    return AT_MOST if cell.upper_bound else AT_LEAST if cell.lower_bound else ""
 
 
 def _ours(cell: Any, best: set[int]) -> Entry:
@@ -88,7 +93,7 @@ def _ours(cell: Any, best: set[int]) -> Entry:
         return Entry("undefined" if cell.seeds else "not run", cell.experiment)
     deviation = "" if pd.isna(cell.std) else f" ± {cell.std:.1f}"
     marks = {"†": cell.verdict == Verdict.OUTSIDE, SAMPLE: cell.sample, OLDER: cell.older_code}
-    text = f"{'≤ ' if cell.upper_bound else ''}{cell.mean:.2f}{deviation}"
+    text = f"{_bound(cell)}{cell.mean:.2f}{deviation}"
     text += "".join(f" {mark}" for mark in marks if marks[mark])
     return Entry(text, cell.experiment, cell.Index in best)
 

@@ -13,7 +13,7 @@ _WRAPPED = 9.0  # the least width of a wrapped label, in em
 _COLUMN, _TEXT = 230, 345  # in points: of a two-column paper, and of a plain article
 _SIZES = {"small": 9.25, "footnotesize": 8.5, "scriptsize": 8.0}  # an em, in points
 _PADDING = 3  # on each side of a column, in points
-_NUMBER = re.compile(r"(≤ )?([\d.]+)( ± [\d.]+)?((?: [†‡§¶])*)")
+_NUMBER = re.compile(r"([≤≥] )?([\d.]+)( ± [\d.]+)?((?: [†‡§¶])*)")
 _TO = " to "  # in an interval, which takes two lines to stay narrow
 _ADVICE = re.compile(r"\.yaml|dvc repro|^Profile \w+\.$")  # for the user, not for a paper's reader
 

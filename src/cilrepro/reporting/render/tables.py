@@ -17,6 +17,7 @@ __all__ = ["FORMATS", "LEGEND", "Block", "Entry", "Line", "ReportTable"]
 FORMATS = {"tex": "LaTeX", "csv": "CSV", "md": "Markdown"}
 LEGEND = {
     "≤": "≤ marks an upper bound: some training steps were not followed by a test.",
+    "≥": "≥ marks a lower bound: some steps after a task boundary were not followed by a test.",
     "†": "† marks a value outside the tolerance around the published one.",
     "‡": "‡ marks a value that the authors quoted or estimated.",
     SAMPLE: f"{SAMPLE} marks a result that used only a sample of a data set.",
@@ -129,6 +130,8 @@ def _csv_rows(cells: pd.DataFrame) -> pd.DataFrame:
             columns = ["mean", "std", "published", "published_std", "origin"]
             if metric == "min_acc":
                 columns.append("upper_bound")
+            elif metric == "stability_gap":
+                columns.append("lower_bound")
             line |= {f"{metric}_{column}": cell[column] for column in columns}
     rows = cells.reindex(columns=["benchmark", "row", *MADE_BY, "source"])
     rows["source"] = rows["source"].mask(rows["source"] == "")
