@@ -111,7 +111,7 @@ class _Trial:
         sizes = self.sizes[:tasks]
         settings = self.settings | {"tasks": tasks, "task_sizes": sizes, "classes": sum(sizes)}
         loose = _images([2], self.side, seed=1) if "auxiliary" in settings else None
-        return Runner(self.kind, settings, seed, data, CPU, NoCheckpoint(), loose, None, earlier)
+        return Runner(self.kind, settings, seed, data, CPU, NoCheckpoint(), loose, earlier=earlier)
 
     def _train(self, runner: Runner) -> None:
         def short(phase: Phase) -> Phase:

@@ -119,7 +119,15 @@ class MethodUnderTest:
         data, checkpoint = data or images(), checkpoint or NoCheckpoint()
         external = BackboneSource(info) if (info := backbone_of(self.method, settings)) else None
         return Runner(
-            kind, settings, seed, data, hardware, checkpoint, auxiliary, first_tasks, None, external
+            kind,
+            settings,
+            seed,
+            data,
+            hardware,
+            checkpoint,
+            auxiliary,
+            first_tasks=first_tasks,
+            external=external,
         )
 
     def runner_with_another(self, name: str, first_tasks: FirstTaskCache) -> Runner | None:

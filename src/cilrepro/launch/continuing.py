@@ -44,7 +44,15 @@ def continued_runner(job: ExtensionJob, hardware: Hardware, checkpoint: Checkpoi
     kind, data = load_method(job.source), sets[spec.data.fingerprint]
     external = for_extension(spec, job.earlier, job.places[spec.data.fingerprint], job.backbone)
     return Runner(
-        kind, spec.settings, spec.seed, data, hardware, checkpoint, loose, None, earlier, external
+        kind,
+        spec.settings,
+        spec.seed,
+        data,
+        hardware,
+        checkpoint,
+        loose,
+        earlier=earlier,
+        external=external,
     )
 
 

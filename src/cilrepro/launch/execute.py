@@ -119,7 +119,7 @@ def _runner(job: Job, images: Path, hardware: Hardware, checkpoint: Checkpoint) 
         hardware,
         checkpoint,
         auxiliary,
-        shared,
+        first_tasks=shared,
         external=for_training(spec, images),
     )
 

@@ -8,12 +8,12 @@ from unicodedata import normalize
 from cilrepro.config.code_hash import code_hash
 from cilrepro.config.prepared import current_catalogue, find_prepared
 from cilrepro.datasets.images import DatasetInfo
-from cilrepro.datasets.named import NAMED
 from cilrepro.datasets.read_options import ReadOptions
 from cilrepro.errors import UserError, first_few, unknown
 from cilrepro.inference import Classifier, method_source
 from cilrepro.launch import extend_checks as checks
 from cilrepro.launch.local import LaunchOptions, launch
+from cilrepro.launch.single import check_outside_images
 from cilrepro.store.checksums import checksum
 from cilrepro.store.extension import EarlierRun, ExtendedSpec, ExtensionJob, task_images
 from cilrepro.store.folder import MODEL, RunFolder
@@ -70,12 +70,7 @@ def extend_once(request: ExtendRequest, out: Path, options: LaunchOptions) -> No
 def _check_output(request: ExtendRequest, out: Path) -> None:
     if out.resolve().is_relative_to(request.run.path.resolve()):
         raise UserError(f"extend never changes {request.run.path}. Choose a folder outside it.")
-    images = Path(request.data).expanduser().resolve()
-    if request.data not in NAMED and out.resolve().is_relative_to(images):
-        raise UserError(
-            f"{out} lies inside {request.data}, where it would be read as a class. "
-            "Choose a folder outside it."
-        )
+    check_outside_images(out, request.data)
 
 
 def _read(request: ExtendRequest, old: DatasetInfo) -> DatasetInfo:

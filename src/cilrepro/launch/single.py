@@ -57,12 +57,7 @@ class RunRequest:
         return replace(self.read_options, backbone_size=max(sizes, default=None))
 
     def check_output(self, out: Path) -> None:
-        images = Path(self.data).expanduser().resolve()
-        if self.data not in NAMED and out.expanduser().resolve().is_relative_to(images):
-            raise UserError(
-                f"{out} lies inside {self.data}, where it would be read as a class. "
-                "Choose a folder outside it."
-            )
+        check_outside_images(out, self.data)
 
     def spec(
         self,
@@ -76,6 +71,15 @@ class RunRequest:
         profile, auxiliary = load_profile(self.profile), prepare_auxiliary(name) if name else None
         images = images if self.flip else images.unflipped()
         return resolve(self.method, images, profile, self.overrides | varied, seed, auxiliary)
+
+
+def check_outside_images(out: Path, data: str) -> None:
+    images = Path(data).expanduser().resolve()
+    if data not in NAMED and out.expanduser().resolve().is_relative_to(images):
+        raise UserError(
+            f"{out} lies inside {data}, where it would be read as a class. "
+            "Choose a folder outside it."
+        )
 
 
 def run_once(request: RunRequest, seed: int, out: Path, options: LaunchOptions) -> None:

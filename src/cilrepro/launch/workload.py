@@ -67,7 +67,7 @@ class Workload:
             _CPU,
             Checkpoint(nowhere),
             _blank(spec.auxiliary) if spec.auxiliary else None,
-            FirstTaskCache(nowhere, [spec.data.fingerprint, backbone]),
+            first_tasks=FirstTaskCache(nowhere, [spec.data.fingerprint, backbone]),
         )
         self._method = method = runner.method
         self.first_task_key = runner.start.key if runner.start else None  # equal if shared

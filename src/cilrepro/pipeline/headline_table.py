@@ -14,8 +14,8 @@ PUBLISHED_ROWS = {
     "mitm-norm-task": ("1", "MITM"),
     "lwf-ss": ("4", "Logit distillation + separated softmax"),
     "joint": ("1", "Joint training"),
-    "mitm-plus": ("", ""),  # our own
 }
+OUR_OWN = ("mitm-plus",)  # run beside those if the project has them. One of version 0.1 does not.
 _METRICS = ("faa", "aia", "forgetting", "min_acc", "fa_sigma")
 _LEGEND = (
     "In percent: ours at seed 0 (published). ≤ marks a bound, since not every step was scored."
@@ -30,7 +30,8 @@ def headline_table(project: Project, folders: dict[str, RunFolder]) -> str:
         folder.verify()
         metrics, row = read_json(folder.path / METRICS), {}
         for metric in _METRICS:
-            ours, theirs = metrics[metric], published.get((*PUBLISHED_ROWS[name], metric))
+            ours = metrics[metric]
+            theirs = None if name in OUR_OWN else published.get((*PUBLISHED_ROWS[name], metric))
             text = "-" if ours is None else f"{ours:.2f}"
             if metric == "min_acc" and ours is not None and not folder.record()["min_acc_exact"]:
                 text = f"≤ {text}"

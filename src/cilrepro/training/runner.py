@@ -49,6 +49,7 @@ class Runner:
         hardware: Hardware,
         checkpoint: Checkpoint,
         auxiliary: ImageSet | None = None,
+        *,
         first_tasks: FirstTaskCache | None = None,
         earlier: Continuation | None = None,
         external: BackboneSource | None = None,
