@@ -2529,11 +2529,12 @@ recorded:
         faa: [62.7, 4.62]
         aia: [83.88, 2.28]
         forgetting: [34.22, 4.23]
-        min_acc: [59.5, 4.92]
+        min_acc: [57.63, 4.28]
         fa_sigma: [25.39, 3.85]
         first_task_acc: [73.27, 4.73]
         new_task_acc: [92.93, 0.84]
         last_acc: [62.7, 4.62]
+        stability_gap: [2.67, 0.76]
         faa_own: [29.83, 3.4]
         faa_class_mean: [65.25, 3.88]
         faa_ridge: [61.97, 2.16]
@@ -2548,6 +2549,7 @@ recorded:
           aia: [86.37, 0.12]
           forgetting: [30.21, 1.53]
           fa_sigma: [21.45, 1.84]
+          stability_gap: [3.12, 1.31]
     class-mean-vit-b:
       seeds: 3
       metrics:
@@ -2680,3 +2682,239 @@ recorded:
           aia: [63.22, 0.27]
           forgetting: [46.64, 1.35]
           fa_sigma: [24.18, 0.91]
+    lwf-ss-norm-task-fifth:
+      seeds: 3
+      metrics:
+        faa: [37.78, 4.74]
+        aia: [61.14, 2.18]
+        forgetting: [41.52, 5.16]
+        min_acc: [29.3, 5.27]
+        fa_sigma: [18.92, 1.44]
+        first_task_acc: [60.3, 10.83]
+        new_task_acc: [72.7, 0.61]
+        last_acc: [37.78, 4.74]
+        stability_gap: [12.0, 7.86]
+      kernels:
+        method: lwf-ss
+        count: 4
+        seeds: [0]
+        metrics:
+          faa: [35.1, 0.87]
+          aia: [60.51, 0.57]
+          forgetting: [43.22, 0.95]
+          fa_sigma: [17.73, 1.1]
+    mitm-plus-whole:
+      seeds: 3
+      metrics:
+        faa: [62.7, 4.62]
+        aia: [83.88, 2.28]
+        forgetting: [34.22, 4.23]
+        min_acc: [59.5, 4.92]
+        fa_sigma: [25.39, 3.85]
+        first_task_acc: [73.27, 4.73]
+        new_task_acc: [92.93, 0.84]
+        last_acc: [62.7, 4.62]
+        faa_own: [29.83, 3.4]
+        faa_class_mean: [65.25, 3.88]
+        faa_ridge: [61.97, 2.16]
+        faa_gaussian: [62.7, 4.62]
+        faa_gaussian_unmoved: [37.43, 4.22]
+      kernels:
+        method: mitm-plus
+        count: 4
+        seeds: [0]
+        metrics:
+          faa: [67.11, 1.21]
+          aia: [86.37, 0.12]
+          forgetting: [30.21, 1.53]
+          fa_sigma: [21.45, 1.84]
+    mitm-plus-last-stage:
+      seeds: 3
+      metrics:
+        faa: [52.12, 3.04]
+        aia: [76.49, 2.95]
+        forgetting: [43.72, 2.13]
+        min_acc: [48.0, 3.13]
+        fa_sigma: [30.96, 2.35]
+        first_task_acc: [55.78, 6.04]
+        new_task_acc: [90.67, 1.4]
+        last_acc: [52.12, 3.04]
+        faa_own: [29.83, 3.4]
+        faa_class_mean: [57.97, 5.13]
+        faa_ridge: [54.95, 3.52]
+        faa_gaussian: [52.12, 3.04]
+        faa_gaussian_unmoved: [39.75, 6.2]
+      kernels:
+        method: mitm-plus
+        count: 4
+        seeds: [0]
+        metrics:
+          faa: [55.14, 0.69]
+          aia: [79.66, 0.38]
+          forgetting: [41.4, 0.94]
+          fa_sigma: [29.43, 0.88]
+    mitm-plus-no-rotation:
+      seeds: 3
+      metrics:
+        faa: [61.6, 3.76]
+        aia: [84.19, 1.13]
+        forgetting: [34.39, 5.15]
+        min_acc: [58.28, 4.57]
+        fa_sigma: [24.27, 5.71]
+        first_task_acc: [75.92, 4.63]
+        new_task_acc: [91.81, 1.01]
+        last_acc: [61.6, 3.76]
+        faa_own: [17.57, 3.96]
+        faa_class_mean: [58.9, 0.09]
+        faa_ridge: [60.52, 3.7]
+        faa_gaussian: [61.6, 3.76]
+        faa_gaussian_unmoved: [34.53, 1.65]
+      kernels:
+        method: mitm-plus
+        count: 4
+        seeds: [0]
+        metrics:
+          faa: [61.71, 1.31]
+          aia: [85.35, 0.36]
+          forgetting: [34.92, 1.66]
+          fa_sigma: [24.87, 1.75]
+    mitm-plus-short-start:
+      seeds: 3
+      metrics:
+        faa: [55.75, 5.73]
+        aia: [79.66, 3.68]
+        forgetting: [41.26, 6.58]
+        min_acc: [51.85, 6.41]
+        fa_sigma: [29.89, 5.26]
+        first_task_acc: [66.27, 11.44]
+        new_task_acc: [92.33, 0.19]
+        last_acc: [55.75, 5.73]
+        faa_own: [35.23, 2.45]
+        faa_class_mean: [55.98, 3.48]
+        faa_ridge: [54.67, 2.66]
+        faa_gaussian: [55.75, 5.73]
+        faa_gaussian_unmoved: [31.85, 2.76]
+      kernels:
+        method: mitm-plus
+        count: 4
+        seeds: [0]
+        metrics:
+          faa: [60.1, 1.41]
+          aia: [82.71, 0.58]
+          forgetting: [36.33, 1.47]
+          fa_sigma: [24.46, 0.86]
+    mitm-plus-full-trailing:
+      seeds: 3
+      metrics:
+        faa: [66.63, 2.96]
+        aia: [84.56, 2.5]
+        forgetting: [28.35, 2.31]
+        min_acc: [64.22, 3.02]
+        fa_sigma: [18.23, 2.12]
+        first_task_acc: [73.42, 6.63]
+        new_task_acc: [91.43, 1.42]
+        last_acc: [66.63, 2.96]
+        faa_own: [24.5, 5.64]
+        faa_class_mean: [62.8, 3.39]
+        faa_ridge: [64.53, 0.89]
+        faa_gaussian: [66.63, 2.96]
+        faa_gaussian_unmoved: [42.1, 3.48]
+      kernels:
+        method: mitm-plus
+        count: 4
+        seeds: [0]
+        metrics:
+          faa: [70.5, 0.88]
+          aia: [86.79, 0.4]
+          forgetting: [25.24, 1.2]
+          fa_sigma: [16.52, 1.04]
+    mitm-plus-20-steps:
+      seeds: 3
+      metrics:
+        faa: [36.8, 2.83]
+        aia: [57.37, 0.46]
+        forgetting: [60.12, 2.29]
+        min_acc: [32.82, 2.9]
+        fa_sigma: [35.74, 0.56]
+        first_task_acc: [10.6, 0.66]
+        new_task_acc: [93.7, 0.72]
+        last_acc: [36.8, 2.83]
+        faa_own: [10.22, 0.4]
+        faa_class_mean: [26.93, 2.6]
+        faa_ridge: [36.47, 1.87]
+        faa_gaussian: [36.8, 2.83]
+        faa_gaussian_unmoved: [23.05, 3.92]
+      kernels:
+        method: mitm-plus
+        count: 4
+        seeds: [0]
+        metrics:
+          faa: [34.34, 0.52]
+          aia: [57.2, 0.66]
+          forgetting: [62.28, 0.48]
+          fa_sigma: [34.74, 0.76]
+    mitm-plus-tinyimagenet:
+      seeds: 3
+      metrics:
+        faa: [62.7, 4.62]
+        aia: [83.88, 2.28]
+        forgetting: [34.22, 4.23]
+        min_acc: [59.5, 4.92]
+        fa_sigma: [25.39, 3.85]
+        first_task_acc: [73.27, 4.73]
+        new_task_acc: [92.93, 0.84]
+        last_acc: [62.7, 4.62]
+        faa_own: [29.83, 3.4]
+        faa_class_mean: [65.25, 3.88]
+        faa_ridge: [61.97, 2.16]
+        faa_gaussian: [62.7, 4.62]
+        faa_gaussian_unmoved: [37.43, 4.22]
+      kernels:
+        method: mitm-plus
+        count: 4
+        seeds: [0]
+        metrics:
+          faa: [67.11, 1.21]
+          aia: [86.37, 0.12]
+          forgetting: [30.21, 1.53]
+          fa_sigma: [21.45, 1.84]
+    dpcr-20-steps:
+      seeds: 3
+      metrics:
+        faa: [27.53, 3.07]
+        aia: [46.63, 3.6]
+        forgetting: [-11.44, 5.26]
+        min_acc: [27.82, 3.45]
+        fa_sigma: [20.2, 2.41]
+        first_task_acc: [37.15, 10.27]
+        new_task_acc: [12.96, 2.24]
+        last_acc: [27.53, 3.07]
+      kernels:
+        method: dpcr
+        count: 4
+        seeds: [0]
+        metrics:
+          faa: [30.08, 1.18]
+          aia: [49.49, 0.08]
+          forgetting: [-15.92, 1.16]
+          fa_sigma: [18.4, 0.58]
+    dpcr-tinyimagenet:
+      seeds: 3
+      metrics:
+        faa: [41.53, 2.11]
+        aia: [59.11, 1.85]
+        forgetting: [0.96, 1.97]
+        min_acc: [43.0, 1.58]
+        fa_sigma: [19.54, 1.03]
+        first_task_acc: [65.1, 2.32]
+        new_task_acc: [36.78, 3.77]
+        last_acc: [41.53, 2.11]
+      kernels:
+        method: dpcr
+        count: 4
+        seeds: [0]
+        metrics:
+          faa: [39.74, 0.49]
+          aia: [57.03, 0.08]
+          forgetting: [1.03, 0.67]
+          fa_sigma: [19.72, 0.4]

@@ -87,6 +87,9 @@ experiments:
     settings: {trailing_norm: task}, budget: fifth}
   mitm-norm-task-whole: {title: "MITM, Eq. 6 by task", method: mitm, benchmark: cifar100-10,
     settings: {trailing_norm: task}, min_acc: true, budget: whole}
+  # LwF-SS has the same term, so a true reading has to fit its published row too.
+  lwf-ss-norm-task-fifth: {title: "LwF-SS, Eq. 6 by task", method: lwf-ss, benchmark: cifar100-10,
+    settings: {trailing_norm: task}, budget: fifth}
 
   # The other open readings, each as one change on top of that one.
   mitm-teacher-eval: {title: "MITM, trailing network in eval mode", method: mitm, benchmark: cifar100-10,
@@ -213,7 +216,24 @@ experiments:
   dpcr: {title: DPCR, method: dpcr, benchmark: cifar100-10}
   apr: {title: APR, method: apr, benchmark: cifar100-10}
   mitm-plus: {title: MITM+, method: mitm-plus, benchmark: cifar100-10, settings: {eval_every: 0}}
-  mitm-plus-fifth: {title: MITM+, method: mitm-plus, benchmark: cifar100-10, settings: {eval_every: 0}, budget: fifth}
+  mitm-plus-fifth: {title: MITM+, method: mitm-plus, benchmark: cifar100-10, budget: table4}
+  mitm-plus-whole: {title: MITM+, method: mitm-plus, benchmark: cifar100-10, settings: {eval_every: 0}, budget: whole}
+
+  # MITM+ without each of its parts. Its own run scores the other classifiers.
+  mitm-plus-last-stage: {title: "MITM+, last stage alone", method: mitm-plus, benchmark: cifar100-10,
+    settings: {eval_every: 0, features: last}}
+  mitm-plus-no-rotation: {title: "MITM+, no self-rotation", method: mitm-plus, benchmark: cifar100-10,
+    settings: {eval_every: 0, self_rotation: false}}
+  mitm-plus-short-start: {title: "MITM+, no longer first task", method: mitm-plus, benchmark: cifar100-10,
+    settings: {eval_every: 0, first_epochs: 1}}
+  mitm-plus-full-trailing: {title: "MITM+, MITM's trailing weight", method: mitm-plus, benchmark: cifar100-10,
+    settings: {eval_every: 0, trailing_weight: 1}}
+
+  # MITM+ and DPCR where nothing was tuned.
+  mitm-plus-20-steps: {title: MITM+, method: mitm-plus, benchmark: cifar100-20}
+  dpcr-20-steps: {title: DPCR, method: dpcr, benchmark: cifar100-20}
+  mitm-plus-tinyimagenet: {title: MITM+, method: mitm-plus, benchmark: tinyimagenet-10, settings: {eval_every: 0}}
+  dpcr-tinyimagenet: {title: DPCR, method: dpcr, benchmark: tinyimagenet-10}
 
   # A frozen backbone. Except in `quick`, `protocol: published` takes 13 core-hours without bf16, once for all four.
   class-mean-vit-b: {title: Class mean, method: simplecil, benchmark: cifar100-10-shuffled, settings: {protocol: published}}

@@ -21,7 +21,7 @@ sections:
     introduction: >-
       Later methods on MITM's benchmark, without exemplars. Any method can predict from class
       statistics that follow its features as they drift. MITM+ is our own.
-    tables: [classifiers, later-methods, mitm-plus]
+    tables: [classifiers, later-methods, mitm-plus, mitm-plus-whole, mitm-plus-ablation, mitm-plus-elsewhere]
   - title: Frozen pretrained backbones
     introduction: >-
       These methods train no network, so a CPU can run them at their published scale. The published
@@ -211,6 +211,15 @@ tables:
         The latter, with different initial weights: mitm-separate-init
         The latter, with the trailing network in eval mode: mitm-teacher-eval
         The latter, with batches of 128: mitm-batch-128
+  eq-6-lwf-ss:
+    title: "LwF-SS under both readings of Eq. 6, at the scale of MITM's Table 4"
+    metrics: [faa, aia, forgetting, fa_sigma]
+    rows:
+      cifar100-10:
+        Divided by all old classes: lwf-ss-table4
+        Divided by one task's classes: lwf-ss-norm-task-fifth
+    beside:
+      Divided by one task's classes: [mitm-4, Logit distillation + separated softmax]
   eq-6-whole:
     title: "MITM under both readings of Eq. 6, at the profile's longest schedule"
     metrics: [faa, aia, forgetting, min_acc, fa_sigma]
@@ -309,12 +318,44 @@ tables:
       APR: [later-1, APR]
   mitm-plus:
     title: "MITM+ beside MITM and LwF-SS, at the scale of MITM's Table 4"
-    metrics: [faa, aia, forgetting, fa_sigma]
+    metrics: [faa, aia, forgetting, fa_sigma, stability_gap]
     rows:
       cifar100-10:
         LwF-SS: lwf-ss-table4
         MITM, Eq. 6 divided by one task's classes: mitm-norm-task-fifth
         MITM+: mitm-plus-fifth
+  mitm-plus-whole:
+    title: "MITM+ beside MITM and LwF-SS, at the profile's longest schedule"
+    metrics: [faa, aia, forgetting, fa_sigma]
+    rows:
+      cifar100-10:
+        LwF-SS: lwf-ss-whole
+        MITM, Eq. 6 divided by one task's classes: mitm-norm-task-whole
+        MITM+: mitm-plus-whole
+  mitm-plus-ablation:
+    title: "MITM+ without each of its parts, on CIFAR-100 in 10 steps"
+    metrics: [faa, aia, forgetting, fa_sigma]
+    rows:
+      cifar100-10:
+        MITM+: mitm-plus
+        Features from the last stage alone: mitm-plus-last-stage
+        No self-rotation: mitm-plus-no-rotation
+        A first task as long as the others: mitm-plus-short-start
+        MITM's weight on the trailing loss: mitm-plus-full-trailing
+  mitm-plus-elsewhere:
+    title: "MITM+ on two benchmarks for which it was not tuned"
+    metrics: [faa, aia, forgetting, fa_sigma]
+    rows:
+      cifar100-20:
+        MITM: mitm-20-steps
+        FeTrIL: fetril-20-steps
+        DPCR: dpcr-20-steps
+        MITM+: mitm-plus-20-steps
+      tinyimagenet-10:
+        MITM: mitm-tinyimagenet
+        FeTrIL: fetril-tinyimagenet
+        DPCR: dpcr-tinyimagenet
+        MITM+: mitm-plus-tinyimagenet
   frozen:
     title: "Frozen backbones on CIFAR-100 in 10 steps"
     metrics: [faa, aia]
@@ -333,6 +374,8 @@ tables:
 # What a benchmark is called in a table that has several.
 headings:
   cifar100-10: CIFAR-100, 10 steps
+  cifar100-20: CIFAR-100, 20 steps
+  tinyimagenet-10: Tiny ImageNet, 10 steps
   cifar100-10-buffer500: 500 exemplars
   cifar100-10-buffer200: 200 exemplars
   cifar100-50+5: CIFAR-100, 50+5
