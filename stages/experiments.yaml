@@ -235,7 +235,7 @@ experiments:
   mitm-plus-tinyimagenet: {title: MITM+, method: mitm-plus, benchmark: tinyimagenet-10, settings: {eval_every: 0}}
   dpcr-tinyimagenet: {title: DPCR, method: dpcr, benchmark: tinyimagenet-10}
 
-  # A frozen backbone. Except in `quick`, `protocol: published` takes 13 core-hours without bf16, once for all four.
+  # A frozen backbone. Except in `quick`, `protocol: published` extracts features for hours on a CPU, once for all four.
   class-mean-vit-b: {title: Class mean, method: simplecil, benchmark: cifar100-10-shuffled, settings: {protocol: published}}
   ridge-vit-b: {title: Ridge, method: ranpac, benchmark: cifar100-10-shuffled, settings: {protocol: published, width: 0}}
   ranpac-vit-b: {title: RanPAC, method: ranpac, benchmark: cifar100-10-shuffled, settings: {protocol: published}}
