@@ -2918,3 +2918,25 @@ recorded:
           aia: [57.03, 0.08]
           forgetting: [1.03, 0.67]
           fa_sigma: [19.72, 0.4]
+    lwf-ss-norm-task-whole:
+      seeds: 3
+      metrics:
+        faa: [37.78, 4.74]
+        aia: [61.14, 2.18]
+        forgetting: [41.52, 5.16]
+        min_acc: [29.3, 5.27]
+        fa_sigma: [18.92, 1.44]
+        first_task_acc: [60.3, 10.83]
+        new_task_acc: [72.7, 0.61]
+        last_acc: [37.78, 4.74]
+        stability_gap: [12.0, 7.86]
+      kernels:
+        method: lwf-ss
+        count: 4
+        seeds: [0]
+        metrics:
+          faa: [35.1, 0.87]
+          aia: [60.51, 0.57]
+          forgetting: [43.22, 0.95]
+          min_acc: [29.17, 1.18]
+          fa_sigma: [17.73, 1.1]

@@ -90,6 +90,8 @@ experiments:
   # LwF-SS has the same term, so a true reading has to fit its published row too.
   lwf-ss-norm-task-fifth: {title: "LwF-SS, Eq. 6 by task", method: lwf-ss, benchmark: cifar100-10,
     settings: {trailing_norm: task}, budget: fifth}
+  lwf-ss-norm-task-whole: {title: "LwF-SS, Eq. 6 by task", method: lwf-ss, benchmark: cifar100-10,
+    settings: {trailing_norm: task}, min_acc: true, budget: whole}
 
   # The other open readings, each as one change on top of that one.
   mitm-teacher-eval: {title: "MITM, trailing network in eval mode", method: mitm, benchmark: cifar100-10,

@@ -200,7 +200,7 @@ tables:
       LwF-SS: [mitm-4, Logit distillation + separated softmax]
       MITM: [mitm-4, MITM]
   eq-6:
-    title: "MITM under each reading of its paper, at the scale of its Table 4"
+    title: "MITM under each reading of its paper, and LwF-SS under both of Eq. 6, at the scale of its Table 4"
     metrics: [faa, aia, forgetting, min_acc, fa_sigma]
     rows:
       cifar100-10:
@@ -211,24 +211,20 @@ tables:
         The latter, with different initial weights: mitm-separate-init
         The latter, with the trailing network in eval mode: mitm-teacher-eval
         The latter, with batches of 128: mitm-batch-128
-  eq-6-lwf-ss:
-    title: "LwF-SS under both readings of Eq. 6, at the scale of MITM's Table 4"
-    metrics: [faa, aia, forgetting, fa_sigma]
-    rows:
-      cifar100-10:
-        Divided by all old classes: lwf-ss-table4
-        Divided by one task's classes: lwf-ss-norm-task-fifth
-    beside:
-      Divided by one task's classes: [mitm-4, Logit distillation + separated softmax]
+        LwF-SS, divided by all old classes: lwf-ss-table4
+        LwF-SS, divided by one task's classes: lwf-ss-norm-task-fifth
   eq-6-whole:
-    title: "MITM under both readings of Eq. 6, at the profile's longest schedule"
+    title: "MITM and LwF-SS under both readings of Eq. 6, at the profile's longest schedule"
     metrics: [faa, aia, forgetting, min_acc, fa_sigma]
     rows:
       cifar100-10:
         Divided by all old classes: mitm-whole
         Divided by one task's classes: mitm-norm-task-whole
+        LwF-SS, divided by all old classes: lwf-ss-whole
+        LwF-SS, divided by one task's classes: lwf-ss-norm-task-whole
     beside:
       Divided by one task's classes: [mitm-4, MITM]
+      LwF-SS, divided by one task's classes: [mitm-4, Logit distillation + separated softmax]
   capacity-fifth:
     title: "The test of capacity: MITM and LwF-SS on the profile's larger network, at the schedule of Table 4"
     metrics: [faa, aia, forgetting, fa_sigma]
@@ -413,7 +409,7 @@ figures:
     mitm-short, mitm-table4, mitm-half, mitm-whole,
     lwf-ss-short, lwf-ss-table4, lwf-ss-half, lwf-ss-whole,
   ]
-  readings: [mitm-whole, lwf-ss-whole, mitm-norm-task-whole]
+  readings: [mitm-whole, lwf-ss-whole, mitm-norm-task-whole, lwf-ss-norm-task-whole]
   capacity: [
     mitm-norm-task-whole, mitm-larger, lwf-ss-whole, lwf-ss-larger,
     mitm-norm-task-fifth, mitm-larger-fifth, lwf-ss-table4, lwf-ss-larger-fifth,
@@ -532,7 +528,7 @@ claims:
     source: MITM, Table 4
     metric: min_acc
     higher: [lwf-ss-exact]
-    lower: [logit-distillation-exact]
+    lower: [logit-distillation]  # on the lower side, an upper bound can confirm it
   - text: A lambda of 1 gives the least task bias.
     source: MITM, Table 5
     metric: fa_sigma
@@ -646,6 +642,16 @@ claims:
     metric: fa_sigma
     higher: [lwf-ss-whole]
     lower: [mitm-whole]
+  - text: Under the other reading of Eq. 6, at the longest schedule, MITM's FAA exceeds LwF-SS's.
+    source: MITM, Table 4
+    metric: faa
+    higher: [mitm-norm-task-whole]
+    lower: [lwf-ss-norm-task-whole]
+  - text: Under the other reading of Eq. 6, at the longest schedule, MITM has less task bias than LwF-SS.
+    source: MITM, Table 4
+    metric: fa_sigma
+    higher: [lwf-ss-norm-task-whole]
+    lower: [mitm-norm-task-whole]
   - text: At the longest schedule, MITM shows no stability gap.
     source: MITM, Figure 2
     metric: stability_gap
