@@ -75,7 +75,11 @@ def test_what_laptop_shows_together_has_one_network_and_one_share_of_its_schedul
 
     def scales(names):
         found = [project.scale_of(project.experiments[name]) for name in names]
-        return {(each.epoch_share, each.lr_factor, each.settings["backbone"]) for each in found}
+        recipe = {"epochs": 100}  # MITM's
+        return {
+            (each.scale("", recipe)["epochs"], each.lr_factor, each.settings["backbone"])
+            for each in found
+        }
 
     mixed = {name: scales(names) for name, names in groups.items() if len(scales(names)) > 1}
     assert set(mixed) == {"scale", "figure scale", "figure capacity"}
