@@ -1883,26 +1883,26 @@ recorded:
           forgetting: [50.86, 0.8]
           fa_sigma: [26.95, 1.39]
     lwf-ss-larger:
-      seeds: 5
+      seeds: 3
       metrics:
-        faa: [41.5, 1.86]
-        aia: [61.99, 1.69]
-        forgetting: [46.22, 4.01]
-        min_acc: [33.26, 2.71]
-        fa_sigma: [24.0, 1.69]
-        first_task_acc: [57.45, 9.02]
-        new_task_acc: [81.53, 2.29]
-        last_acc: [41.5, 1.86]
-        stability_gap: [8.7, 5.5]
+        faa: [37.78, 4.74]
+        aia: [61.14, 2.18]
+        forgetting: [41.52, 5.16]
+        min_acc: [29.3, 5.27]
+        fa_sigma: [18.92, 1.44]
+        first_task_acc: [60.3, 10.83]
+        new_task_acc: [72.7, 0.61]
+        last_acc: [37.78, 4.74]
+        stability_gap: [12.0, 7.86]
       kernels:
         method: lwf-ss
         count: 4
         seeds: [0]
         metrics:
-          faa: [42.05, 0.91]
-          aia: [63.22, 0.27]
-          forgetting: [46.64, 1.35]
-          fa_sigma: [24.18, 0.91]
+          faa: [35.1, 0.87]
+          aia: [60.51, 0.57]
+          forgetting: [43.22, 0.95]
+          fa_sigma: [17.73, 1.1]
     mitm-norm-task-whole:
       seeds: 5
       metrics:
@@ -2919,6 +2919,28 @@ recorded:
           forgetting: [1.03, 0.67]
           fa_sigma: [19.72, 0.4]
     lwf-ss-norm-task-whole:
+      seeds: 3
+      metrics:
+        faa: [37.78, 4.74]
+        aia: [61.14, 2.18]
+        forgetting: [41.52, 5.16]
+        min_acc: [29.3, 5.27]
+        fa_sigma: [18.92, 1.44]
+        first_task_acc: [60.3, 10.83]
+        new_task_acc: [72.7, 0.61]
+        last_acc: [37.78, 4.74]
+        stability_gap: [12.0, 7.86]
+      kernels:
+        method: lwf-ss
+        count: 4
+        seeds: [0]
+        metrics:
+          faa: [35.1, 0.87]
+          aia: [60.51, 0.57]
+          forgetting: [43.22, 0.95]
+          min_acc: [29.17, 1.18]
+          fa_sigma: [17.73, 1.1]
+    lwf-ss-norm-task:
       seeds: 3
       metrics:
         faa: [37.78, 4.74]

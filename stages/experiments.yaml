@@ -72,7 +72,7 @@ experiments:
   mitm-larger-fifth: {title: "MITM, Eq. 6 by task", method: mitm, benchmark: cifar100-10, settings: {trailing_norm: task}, budget: larger-fifth}
   lwf-ss-larger-fifth: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, budget: larger-fifth}
   mitm-larger: {title: "MITM, Eq. 6 by task", method: mitm, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: larger}
-  lwf-ss-larger: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, min_acc: true, budget: larger}
+  lwf-ss-larger: {title: "LwF-SS, Eq. 6 by task", method: lwf-ss, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: larger}
 
   # MITM, Table 5. With `min_acc`, lambda 1.0 is the same run as `mitm`, and is trained once.
   mitm-lambda-0.5: {title: "MITM, lambda 0.5", method: mitm, benchmark: cifar100-10, settings: {lambda: 0.5}}
@@ -88,6 +88,7 @@ experiments:
   mitm-norm-task-whole: {title: "MITM, Eq. 6 by task", method: mitm, benchmark: cifar100-10,
     settings: {trailing_norm: task}, min_acc: true, budget: whole}
   # LwF-SS has the same term, so a true reading has to fit its published row too.
+  lwf-ss-norm-task: {title: "LwF-SS, Eq. 6 by task", method: lwf-ss, benchmark: cifar100-10, settings: {trailing_norm: task}}
   lwf-ss-norm-task-fifth: {title: "LwF-SS, Eq. 6 by task", method: lwf-ss, benchmark: cifar100-10,
     settings: {trailing_norm: task}, budget: fifth}
   lwf-ss-norm-task-whole: {title: "LwF-SS, Eq. 6 by task", method: lwf-ss, benchmark: cifar100-10,

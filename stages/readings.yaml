@@ -11,8 +11,8 @@ papers:
           in one task. From the third task on, those are different numbers.
         ours: >-
           n counts the old classes, so the loss is a mean like Eq. 5. The setting
-          trailing_norm=task divides by one task's classes instead, and is among the further
-          experiments.
+          trailing_norm=task divides by one task's classes instead. At 100 epochs on our small
+          network, MITM leads LwF-SS beyond noise under that reading alone.
         setting: trailing_norm
         values: {old: divided by all old classes, task: divided by one task's classes}
       - where: The text before Eq. 6

@@ -283,6 +283,7 @@ tables:
         Fine-tuning: finetune
         LwF-SS: lwf-ss
         MITM, Eq. 6 divided by one task's classes: mitm-norm-task
+        LwF-SS, Eq. 6 divided by one task's classes: lwf-ss-norm-task
   further-murata:
     title: "Murata, section 4.2: a plain ResNet and an SE-ResNet"
     metrics: [aia, first_task_acc, new_task_acc]
@@ -411,7 +412,7 @@ figures:
   ]
   readings: [mitm-whole, lwf-ss-whole, mitm-norm-task-whole, lwf-ss-norm-task-whole]
   capacity: [
-    mitm-norm-task-whole, mitm-larger, lwf-ss-whole, lwf-ss-larger,
+    mitm-norm-task-whole, mitm-larger, lwf-ss-norm-task-whole, lwf-ss-larger,
     mitm-norm-task-fifth, mitm-larger-fifth, lwf-ss-table4, lwf-ss-larger-fifth,
   ]
 
@@ -643,6 +644,7 @@ claims:
     higher: [lwf-ss-whole]
     lower: [mitm-whole]
   - text: Under the other reading of Eq. 6, at the longest schedule, MITM's FAA exceeds LwF-SS's.
+    main: true
     source: MITM, Table 4
     metric: faa
     higher: [mitm-norm-task-whole]

@@ -10,7 +10,7 @@ from dataclasses import replace
 import pytest
 import torch
 from support import fake_gpu
-from support.projects import edit_yaml, keep_only, paint, shell
+from support.projects import ROOT, edit_yaml, keep_only, paint, shell
 
 from cilrepro.api import load_run
 from cilrepro.config import profiles
@@ -72,6 +72,16 @@ def test_the_runs_have_the_paper_s_settings_whatever_the_parameters():
         settings = job.spec.settings
         assert (settings["backbone"], settings["epochs"], settings["lr"]) == ("resnet18", 100, 0.01)
         assert (settings["eval_every"], settings["min_acc_scan"]) == (785, False)
+
+
+def test_our_project_has_the_lead_under_both_readings_and_our_own_method(project):
+    shutil.copy(ROOT / "stages/experiments.yaml", project / "stages")
+    jobs = headline.headline_jobs(Project.open("paper"), NAMED["cifar100"].outline("cifar100"))
+    assert [(job.spec.method, job.spec.settings.get("trailing_norm")) for job in jobs] == [
+        *((method, reading) for method in ("mitm", "lwf-ss") for reading in ("old", "task")),
+        ("joint", None),
+        ("mitm-plus", "task"),
+    ]
 
 
 def test_without_a_gpu_it_prints_the_cost_and_reads_no_images(project, cli, monkeypatch):

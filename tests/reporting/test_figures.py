@@ -21,8 +21,9 @@ from cilrepro.reporting.render.figures.capacity import MULTIPLY_ADDS
 def report(tmp_path_factory):
     with chdir(dumps.declarations(tmp_path_factory.mktemp("figures"))):
         project = Project.open("laptop")
-        for name, final in (("mitm-whole", 32), ("lwf-ss-whole", 31), ("mitm-norm-task-whole", 35)):
-            dumps.dump(project, name, 0, final, backbone="resnet10-small")
+        finals = {"mitm": 32, "lwf-ss": 31, "mitm-norm-task": 35, "lwf-ss-norm-task": 27}
+        for name, final in finals.items():
+            dumps.dump(project, f"{name}-whole", 0, final, backbone="resnet10-small")
         for name, final in (("mitm-norm-task-fifth", 29), ("lwf-ss-table4", 28)):
             dumps.dump(project, name, 0, final, backbone="resnet10-small", epochs=1)
         for name, final in (("mitm-larger-fifth", 44), ("lwf-ss-larger-fifth", 40)):
@@ -46,13 +47,13 @@ def draw(report):
 
 def test_the_lead_is_taken_between_runs_on_the_same_network_and_schedule(draw):
     longest, shorter, published, _zero = draw("capacity")
-    assert shorter == [[4.04, 1], [15.9, 4]] and longest == [[4.04, 4]]
+    assert shorter == [[4.04, 1], [15.9, 4]] and longest == [[4.04, 8]]
     assert published == [[555, 10.07]]
 
 
 def test_the_readings_show_the_last_row_beside_the_published_faa(draw):
     *ours, published = draw("readings")
-    assert ours == [[[1, final], [2, final]] for final in (32, 31, 35)]
+    assert ours == [[[1, final], [2, final]] for final in (32, 31, 35, 27)]
     assert published[0][1] == 49.57
 
 

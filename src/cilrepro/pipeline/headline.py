@@ -10,7 +10,7 @@ from cilrepro.datasets.named import NAMED
 from cilrepro.errors import Failed, UserError
 from cilrepro.launch.local import LaunchOptions, estimate, launch
 from cilrepro.launch.workload import Work, work_per_job
-from cilrepro.pipeline.headline_table import OUR_OWN, PUBLISHED_ROWS, headline_table
+from cilrepro.pipeline.headline_table import OPTIONAL, PUBLISHED_ROWS, headline_table
 from cilrepro.pipeline.recording import record_thinned, recorded_equivalent
 from cilrepro.reporting.render.recorded_tables import write_tables
 from cilrepro.store.folder import RunFolder
@@ -58,9 +58,9 @@ def run_headline(path: Path | None, options: LaunchOptions) -> None:
 def headline_jobs(project: Project, data: DatasetInfo) -> list[Job]:
     """Seed 0 of each experiment. Neither params.yaml nor the profile's `exact_min_acc` applies."""
     jobs = []
-    for name in (*PUBLISHED_ROWS, *OUR_OWN):
+    for name in PUBLISHED_ROWS:
         if name not in project.experiments:
-            if name in OUR_OWN:
+            if name in OPTIONAL:
                 continue
             raise UserError(f"The headline needs the experiment {name}, which {EXPERIMENTS} lacks.")
         experiment = project.experiments[name]

@@ -8,14 +8,17 @@ from cilrepro.reporting.analysis.glossary import LABELS
 from cilrepro.reporting.analysis.published import read_published
 from cilrepro.store.folder import METRICS, RunFolder
 
+_MITM, _LWF_SS = ("1", "MITM"), ("4", "Logit distillation + separated softmax")
 # Each experiment's table and row in MITM's paper.
 PUBLISHED_ROWS = {
-    "mitm": ("1", "MITM"),
-    "mitm-norm-task": ("1", "MITM"),
-    "lwf-ss": ("4", "Logit distillation + separated softmax"),
+    "mitm": _MITM,
+    "mitm-norm-task": _MITM,
+    "lwf-ss": _LWF_SS,
+    "lwf-ss-norm-task": _LWF_SS,
     "joint": ("1", "Joint training"),
+    "mitm-plus": None,  # our own
 }
-OUR_OWN = ("mitm-plus",)  # run beside those if the project has them. One of version 0.1 does not.
+OPTIONAL = ("lwf-ss-norm-task", "mitm-plus")  # a project of version 0.1 lacks them
 _METRICS = ("faa", "aia", "forgetting", "min_acc", "fa_sigma")
 _LEGEND = (
     "In percent: ours at seed 0 (published). ≤ marks a bound, since not every step was scored."
@@ -30,8 +33,8 @@ def headline_table(project: Project, folders: dict[str, RunFolder]) -> str:
         folder.verify()
         metrics, row = read_json(folder.path / METRICS), {}
         for metric in _METRICS:
-            ours = metrics[metric]
-            theirs = None if name in OUR_OWN else published.get((*PUBLISHED_ROWS[name], metric))
+            ours, place = metrics[metric], PUBLISHED_ROWS[name]
+            theirs = published.get((*place, metric)) if place else None
             text = "-" if ours is None else f"{ours:.2f}"
             if metric == "min_acc" and ours is not None and not folder.record()["min_acc_exact"]:
                 text = f"≤ {text}"
