@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 from platformdirs import user_cache_path
 from ruamel.yaml import YAML, YAMLError
@@ -22,8 +23,11 @@ def user_cache() -> Path:
 
 
 def write_atomic(path: Path, content: bytes) -> None:
-    """Replaces `path` in one step, so that a kill or a full disk leaves the old file."""
-    partial = path.with_name(f".{path.name}.partial")
+    """Replaces `path` in one step, so that a kill or a full disk leaves the old file.
+
+    Of several processes that write one path at once, the last wins.
+    """
+    partial = path.with_name(f".{path.name}.{uuid4().hex[:8]}.partial")
     try:
         with partial.open("wb") as file:
             file.write(content)
@@ -32,6 +36,12 @@ def write_atomic(path: Path, content: bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def remove_partial_files(folder: Path) -> None:
+    """Deletes what killed calls of `write_atomic` left. Nobody else may be writing in `folder`."""
+    for partial in folder.glob(f".*.{'[0-9a-f]' * 8}.partial"):
+        partial.unlink()
 
 
 def write_json(path: Path, value: object) -> None:

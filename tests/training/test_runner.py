@@ -102,6 +102,16 @@ def test_a_failed_write_leaves_the_old_file_whole(tmp_path, monkeypatch):
     assert {file.name: file.read_bytes() for file in tmp_path.iterdir()} == {"file": b"old"}
 
 
+def test_of_two_writers_of_one_file_neither_fails_and_the_last_wins(tmp_path, monkeypatch):
+    def another_writer(descriptor):
+        monkeypatch.undo()
+        write_atomic(tmp_path / "file", b"in between")
+
+    monkeypatch.setattr("os.fsync", another_writer)
+    write_atomic(tmp_path / "file", b"last")
+    assert {file.name: file.read_bytes() for file in tmp_path.iterdir()} == {"file": b"last"}
+
+
 @pytest.mark.parametrize(
     ("features", "bf16"),
     [({"avx512_f": True, "avx512_bf16": False}, False), ({"avx512_bf16": True}, True)],

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Self
 
+from filelock import BaseFileLock, FileLock
 from pydantic import ConfigDict, Field, PositiveInt
 
 from cilrepro.config.params import Params, Seeds
@@ -163,6 +164,10 @@ class Project:
     def recorded(self) -> Path:
         """The committed dumps, which no stage writes."""
         return self.root / "reports" / "recorded" / self.profile.name
+
+    def lock(self, name: str) -> BaseFileLock:
+        """Makes launchers take turns at files that each of them reads and then rewrites."""
+        return FileLock(self.store / "locks" / name)
 
     def output(self, stage: str) -> Path:
         return stage_output(self.root, self.profile.name, stage)

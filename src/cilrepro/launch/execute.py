@@ -14,7 +14,7 @@ from cilrepro.core import Task
 from cilrepro.core.loading import load_method
 from cilrepro.errors import UserError
 from cilrepro.evaluation.metrics import compute_metrics
-from cilrepro.files import json_bytes, write_atomic
+from cilrepro.files import json_bytes, remove_partial_files, write_atomic
 from cilrepro.launch.continuing import continued_runner, inherit_models, restart_if_rescored
 from cilrepro.store.checksums import text_checksum
 from cilrepro.store.counts import Counts, write_classifier_counts
@@ -62,6 +62,7 @@ def execute(job: Job, images: Path, hardware: Hardware, sharing: int = 1) -> Ite
         )
         if not folder.finished:
             _check_code_unchanged(source, spec.code)
+            remove_partial_files(folder.path)
             facts = restart_if_rescored(job, checkpoint) if isinstance(job, ExtensionJob) else {}
             folder.describe(spec, **facts)
             if source.endswith(".py"):

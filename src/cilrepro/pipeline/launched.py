@@ -14,8 +14,9 @@ def note_launch(project: Project, jobs: list[Job]) -> None:
     keys = defaultdict(list)
     for job in jobs:
         keys[job.name].append(job.spec.key)
-    _file(project).parent.mkdir(parents=True, exist_ok=True)
-    write_json(_file(project), _noted(project) | keys)
+    with project.lock("launched"):
+        _file(project).parent.mkdir(parents=True, exist_ok=True)
+        write_json(_file(project), _noted(project) | keys)
 
 
 def forget_launches(project: Project) -> None:

@@ -21,7 +21,8 @@ class Recorder:
 
         They are sorted by seed, and then by their budget's position in the profile.
         """
-        project, recorded_keys = self._project, self._dumps().values()
+        with (project := self._project).lock("recorded"):
+            recorded_keys = self._dumps().values()
         budgets = [*project.profile.budgets, None]
 
         def rank(job: Job) -> tuple[int, int]:
@@ -35,6 +36,10 @@ class Recorder:
 
         An experiment that gains a run loses its outdated ones, so that versions never mix.
         """
+        with self._project.lock("recorded"):
+            return self._update()
+
+    def _update(self) -> int:
         dumps, recorded, added = self._dumps(), self._project.recorded, []
         for job in self._jobs:
             same_run = next((folder for folder in dumps if dumps[folder] == job.spec.key), None)
