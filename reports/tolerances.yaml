@@ -20,69 +20,69 @@ recorded:
     mitm:
       seeds: 5
       metrics:
-        faa: [25.12, 2.88]
-        aia: [47.67, 1.81]
-        forgetting: [66.87, 2.97]
-        min_acc: [15.62, 3.39]
-        fa_sigma: [29.51, 0.65]
-        first_task_acc: [28.38, 4.85]
-        new_task_acc: [84.84, 0.98]
-        last_acc: [25.12, 2.88]
-        stability_gap: [13.4, 2.97]
+        faa: [32.05, 2.15]
+        aia: [51.39, 2.32]
+        forgetting: [53.7, 2.43]
+        min_acc: [22.76, 3.0]
+        fa_sigma: [26.32, 0.48]
+        first_task_acc: [34.68, 6.6]
+        new_task_acc: [79.32, 0.58]
+        last_acc: [32.05, 2.15]
+        stability_gap: [9.0, 2.57]
       kernels:
         method: mitm
         count: 4
         seeds: [0]
         metrics:
-          faa: [25.46, 1.46]
-          aia: [50.04, 0.68]
-          forgetting: [66.58, 2.18]
-          min_acc: [16.25, 1.84]
-          fa_sigma: [29.24, 0.52]
+          faa: [34.06, 0.97]
+          aia: [53.57, 1.06]
+          forgetting: [50.86, 0.8]
+          min_acc: [25.54, 1.1]
+          fa_sigma: [26.95, 1.39]
     lwf-ss:
       seeds: 5
       metrics:
-        faa: [41.5, 1.86]
-        aia: [61.99, 1.69]
-        forgetting: [46.22, 4.01]
-        min_acc: [33.26, 2.71]
-        fa_sigma: [24.0, 1.69]
-        first_task_acc: [57.45, 9.02]
-        new_task_acc: [81.53, 2.29]
-        last_acc: [41.5, 1.86]
-        stability_gap: [8.7, 5.5]
+        faa: [36.82, 3.67]
+        aia: [61.17, 1.55]
+        forgetting: [43.53, 4.85]
+        min_acc: [28.67, 3.83]
+        fa_sigma: [19.94, 2.11]
+        first_task_acc: [60.59, 7.67]
+        new_task_acc: [73.64, 1.53]
+        last_acc: [36.82, 3.67]
+        stability_gap: [14.3, 7.57]
       kernels:
         method: lwf-ss
         count: 4
         seeds: [0]
         metrics:
-          faa: [42.05, 0.91]
-          aia: [63.22, 0.27]
-          forgetting: [46.64, 1.35]
-          min_acc: [35.08, 1.12]
-          fa_sigma: [24.18, 0.91]
+          faa: [35.1, 0.87]
+          aia: [60.51, 0.57]
+          forgetting: [43.22, 0.95]
+          min_acc: [29.17, 1.18]
+          fa_sigma: [17.73, 1.1]
     logit-distillation:
       seeds: 5
       metrics:
-        faa: [7.58, 0.54]
-        aia: [26.7, 0.19]
-        forgetting: [88.93, 0.88]
+        faa: [7.62, 0.72]
+        aia: [27.84, 0.8]
+        forgetting: [86.17, 1.51]
         min_acc: [0.0, 0.0]
-        fa_sigma: [22.74, 1.61]
-        first_task_acc: [9.69, 0.08]
-        new_task_acc: [86.59, 1.4]
-        last_acc: [7.58, 0.54]
-        stability_gap: [2.1, 1.34]
+        fa_sigma: [22.53, 2.26]
+        first_task_acc: [9.49, 0.15]
+        new_task_acc: [84.09, 2.19]
+        last_acc: [7.62, 0.72]
+        stability_gap: [6.9, 6.28]
       kernels:
         method: logit-distillation
         count: 4
         seeds: [0]
         metrics:
-          faa: [6.61, 0.51]
-          aia: [26.55, 0.09]
-          forgetting: [88.82, 0.44]
-          min_acc: [0.0, 0.0]
-          fa_sigma: [19.84, 1.52]
+          faa: [6.93, 0.47]
+          aia: [26.83, 0.16]
+          forgetting: [84.76, 0.95]
+          min_acc: [0.07, 0.07]
+          fa_sigma: [20.08, 1.31]
     joint:
       seeds: 5
       metrics:
@@ -366,24 +366,24 @@ recorded:
     mitm-tinyimagenet:
       seeds: 5
       metrics:
-        faa: [25.12, 2.88]
-        aia: [47.67, 1.81]
-        forgetting: [66.87, 2.97]
-        min_acc: [15.62, 3.39]
-        fa_sigma: [29.51, 0.65]
-        first_task_acc: [28.38, 4.85]
-        new_task_acc: [84.84, 0.98]
-        last_acc: [25.12, 2.88]
-        stability_gap: [13.4, 2.97]
+        faa: [32.05, 2.15]
+        aia: [51.39, 2.32]
+        forgetting: [53.7, 2.43]
+        min_acc: [22.76, 3.0]
+        fa_sigma: [26.32, 0.48]
+        first_task_acc: [34.68, 6.6]
+        new_task_acc: [79.32, 0.58]
+        last_acc: [32.05, 2.15]
+        stability_gap: [9.0, 2.57]
       kernels:
         method: mitm
         count: 4
         seeds: [0]
         metrics:
-          faa: [25.46, 1.46]
-          aia: [50.04, 0.68]
-          forgetting: [66.58, 2.18]
-          fa_sigma: [29.24, 0.52]
+          faa: [34.06, 0.97]
+          aia: [53.57, 1.06]
+          forgetting: [50.86, 0.8]
+          fa_sigma: [26.95, 1.39]
     joint-20-steps:
       seeds: 5
       metrics:
@@ -480,140 +480,140 @@ recorded:
     mitm-20-steps:
       seeds: 5
       metrics:
-        faa: [8.17, 0.22]
-        aia: [20.97, 0.82]
-        forgetting: [63.25, 0.85]
-        min_acc: [4.36, 0.75]
-        fa_sigma: [21.25, 0.77]
-        first_task_acc: [4.04, 0.83]
-        new_task_acc: [67.86, 0.96]
-        last_acc: [8.17, 0.22]
+        faa: [8.63, 0.29]
+        aia: [21.26, 0.78]
+        forgetting: [52.07, 1.97]
+        min_acc: [5.03, 0.51]
+        fa_sigma: [20.43, 1.35]
+        first_task_acc: [4.12, 0.95]
+        new_task_acc: [57.17, 2.29]
+        last_acc: [8.63, 0.29]
       kernels:
         method: mitm
         count: 4
         seeds: [0]
         metrics:
-          faa: [8.1, 0.12]
-          aia: [20.18, 0.05]
-          forgetting: [63.63, 0.5]
-          fa_sigma: [21.33, 0.08]
+          faa: [8.3, 0.35]
+          aia: [20.49, 0.1]
+          forgetting: [52.25, 0.67]
+          fa_sigma: [20.02, 0.5]
     mitm-lambda-0.5:
       seeds: 5
       metrics:
-        faa: [29.96, 1.94]
-        aia: [48.16, 1.07]
-        forgetting: [57.28, 2.48]
-        min_acc: [21.24, 2.01]
-        fa_sigma: [28.36, 1.49]
-        first_task_acc: [31.41, 5.99]
-        new_task_acc: [80.89, 0.56]
-        last_acc: [29.96, 1.94]
-        stability_gap: [11.1, 2.88]
+        faa: [29.72, 2.14]
+        aia: [47.65, 2.13]
+        forgetting: [49.9, 3.02]
+        min_acc: [21.4, 2.26]
+        fa_sigma: [24.93, 1.02]
+        first_task_acc: [34.76, 8.53]
+        new_task_acc: [73.28, 1.56]
+        last_acc: [29.72, 2.14]
+        stability_gap: [11.4, 2.1]
       kernels:
         method: mitm
         count: 4
         seeds: [0]
         metrics:
-          faa: [29.98, 1.05]
-          aia: [49.89, 0.63]
-          forgetting: [56.49, 2.06]
-          fa_sigma: [28.66, 0.94]
+          faa: [31.11, 0.77]
+          aia: [50.23, 0.72]
+          forgetting: [47.11, 1.46]
+          fa_sigma: [26.06, 0.73]
     mitm-lambda-0.8:
       seeds: 5
       metrics:
-        faa: [26.76, 2.93]
-        aia: [48.38, 1.39]
-        forgetting: [64.2, 3.36]
-        min_acc: [17.76, 2.98]
-        fa_sigma: [29.34, 0.8]
-        first_task_acc: [30.02, 4.42]
-        new_task_acc: [84.09, 0.67]
-        last_acc: [26.76, 2.93]
-        stability_gap: [15.0, 4.51]
+        faa: [30.73, 1.38]
+        aia: [50.91, 1.67]
+        forgetting: [53.52, 2.38]
+        min_acc: [21.61, 1.76]
+        fa_sigma: [25.75, 1.33]
+        first_task_acc: [35.86, 6.05]
+        new_task_acc: [77.84, 1.2]
+        last_acc: [30.73, 1.38]
+        stability_gap: [9.5, 2.32]
       kernels:
         method: mitm
         count: 4
         seeds: [0]
         metrics:
-          faa: [28.06, 0.63]
-          aia: [50.13, 0.24]
-          forgetting: [62.5, 1.62]
-          fa_sigma: [29.34, 0.62]
+          faa: [32.62, 0.68]
+          aia: [52.99, 0.61]
+          forgetting: [51.38, 1.29]
+          fa_sigma: [26.69, 1.37]
     mitm-lambda-1.0:
       seeds: 5
       metrics:
-        faa: [25.12, 2.88]
-        aia: [47.67, 1.81]
-        forgetting: [66.87, 2.97]
-        min_acc: [15.62, 3.39]
-        fa_sigma: [29.51, 0.65]
-        first_task_acc: [28.38, 4.85]
-        new_task_acc: [84.84, 0.98]
-        last_acc: [25.12, 2.88]
-        stability_gap: [13.4, 2.97]
+        faa: [32.05, 2.15]
+        aia: [51.39, 2.32]
+        forgetting: [53.7, 2.43]
+        min_acc: [22.76, 3.0]
+        fa_sigma: [26.32, 0.48]
+        first_task_acc: [34.68, 6.6]
+        new_task_acc: [79.32, 0.58]
+        last_acc: [32.05, 2.15]
+        stability_gap: [9.0, 2.57]
       kernels:
         method: mitm
         count: 4
         seeds: [0]
         metrics:
-          faa: [25.46, 1.46]
-          aia: [50.04, 0.68]
-          forgetting: [66.58, 2.18]
-          fa_sigma: [29.24, 0.52]
+          faa: [34.06, 0.97]
+          aia: [53.57, 1.06]
+          forgetting: [50.86, 0.8]
+          fa_sigma: [26.95, 1.39]
     mitm-lambda-1.2:
       seeds: 5
       metrics:
-        faa: [24.27, 3.27]
-        aia: [47.44, 1.75]
-        forgetting: [69.28, 3.2]
-        min_acc: [13.97, 2.88]
-        fa_sigma: [29.23, 0.38]
-        first_task_acc: [27.56, 4.77]
-        new_task_acc: [86.28, 1.35]
-        last_acc: [24.27, 3.27]
-        stability_gap: [13.8, 5.46]
+        faa: [32.55, 1.59]
+        aia: [51.77, 2.02]
+        forgetting: [54.39, 2.08]
+        min_acc: [22.48, 3.15]
+        fa_sigma: [27.21, 0.6]
+        first_task_acc: [34.33, 6.51]
+        new_task_acc: [80.59, 1.32]
+        last_acc: [32.55, 1.59]
+        stability_gap: [10.0, 3.14]
       kernels:
         method: mitm
         count: 4
         seeds: [0]
         metrics:
-          faa: [23.01, 1.44]
-          aia: [49.76, 0.47]
-          forgetting: [70.78, 2.31]
-          fa_sigma: [28.98, 0.59]
+          faa: [32.95, 0.52]
+          aia: [54.04, 0.56]
+          forgetting: [53.33, 1.2]
+          fa_sigma: [27.62, 0.35]
     mitm-lambda-2.0:
       seeds: 5
       metrics:
-        faa: [21.91, 3.39]
-        aia: [46.31, 1.6]
-        forgetting: [73.77, 3.58]
-        min_acc: [11.94, 3.47]
-        fa_sigma: [29.98, 0.34]
-        first_task_acc: [25.62, 3.16]
-        new_task_acc: [88.03, 0.57]
-        last_acc: [21.91, 3.39]
-        stability_gap: [15.2, 5.5]
+        faa: [33.38, 1.87]
+        aia: [52.48, 2.41]
+        forgetting: [54.88, 2.07]
+        min_acc: [22.93, 3.07]
+        fa_sigma: [27.45, 1.56]
+        first_task_acc: [33.33, 6.39]
+        new_task_acc: [81.81, 1.59]
+        last_acc: [33.38, 1.87]
+        stability_gap: [15.9, 7.95]
       kernels:
         method: mitm
         count: 4
         seeds: [0]
         metrics:
-          faa: [20.3, 1.71]
-          aia: [47.81, 1.08]
-          forgetting: [75.61, 2.11]
-          fa_sigma: [29.41, 0.73]
+          faa: [33.62, 0.94]
+          aia: [55.11, 1.14]
+          forgetting: [54.86, 1.14]
+          fa_sigma: [27.18, 0.52]
     mitm-norm-task:
       seeds: 5
       metrics:
-        faa: [31.59, 2.54]
-        aia: [51.03, 1.93]
-        forgetting: [53.3, 2.88]
-        min_acc: [22.33, 3.42]
-        fa_sigma: [26.28, 1.94]
-        first_task_acc: [34.2, 6.13]
-        new_task_acc: [78.47, 0.74]
-        last_acc: [31.59, 2.54]
-        stability_gap: [13.6, 4.64]
+        faa: [32.05, 2.15]
+        aia: [51.39, 2.32]
+        forgetting: [53.7, 2.43]
+        min_acc: [22.76, 3.0]
+        fa_sigma: [26.32, 0.48]
+        first_task_acc: [34.68, 6.6]
+        new_task_acc: [79.32, 0.58]
+        last_acc: [32.05, 2.15]
+        stability_gap: [9.0, 2.57]
       kernels:
         method: mitm
         count: 4
@@ -715,25 +715,25 @@ recorded:
     mitm-replay-buffer500:
       seeds: 5
       metrics:
-        faa: [40.95, 4.01]
-        aia: [61.67, 1.56]
-        forgetting: [56.98, 4.22]
-        min_acc: [24.03, 2.91]
-        fa_sigma: [27.05, 0.63]
-        first_task_acc: [56.72, 7.04]
-        new_task_acc: [92.24, 0.38]
-        last_acc: [40.95, 4.01]
-        stability_gap: [8.7, 3.25]
+        faa: [44.28, 2.32]
+        aia: [61.77, 0.9]
+        forgetting: [49.2, 2.44]
+        min_acc: [32.47, 0.88]
+        fa_sigma: [26.68, 1.59]
+        first_task_acc: [49.87, 6.82]
+        new_task_acc: [88.18, 0.4]
+        last_acc: [44.28, 2.32]
+        stability_gap: [10.8, 4.24]
       kernels:
         method: mitm-replay
         count: 4
         seeds: [0]
         metrics:
-          faa: [39.46, 0.8]
-          aia: [61.11, 0.46]
-          forgetting: [58.15, 0.83]
-          min_acc: [25.21, 1.5]
-          fa_sigma: [27.94, 0.4]
+          faa: [43.02, 0.6]
+          aia: [61.77, 0.37]
+          forgetting: [50.96, 0.76]
+          min_acc: [32.03, 1.21]
+          fa_sigma: [27.15, 0.42]
     der-buffer200:
       seeds: 5
       metrics:
@@ -825,25 +825,25 @@ recorded:
     mitm-replay-buffer200:
       seeds: 5
       metrics:
-        faa: [38.3, 1.9]
-        aia: [60.45, 1.56]
-        forgetting: [59.77, 2.05]
-        min_acc: [21.83, 2.48]
-        fa_sigma: [26.94, 0.52]
-        first_task_acc: [54.74, 9.19]
-        new_task_acc: [92.09, 0.67]
-        last_acc: [38.3, 1.9]
-        stability_gap: [10.8, 3.53]
+        faa: [43.46, 1.9]
+        aia: [62.05, 1.09]
+        forgetting: [50.23, 1.72]
+        min_acc: [33.24, 2.0]
+        fa_sigma: [26.12, 1.79]
+        first_task_acc: [50.27, 7.69]
+        new_task_acc: [88.3, 0.82]
+        last_acc: [43.46, 1.9]
+        stability_gap: [8.0, 2.57]
       kernels:
         method: mitm-replay
         count: 4
         seeds: [0]
         metrics:
-          faa: [36.65, 0.44]
-          aia: [60.27, 0.91]
-          forgetting: [61.07, 1.16]
-          min_acc: [23.81, 0.63]
-          fa_sigma: [27.86, 0.19]
+          faa: [42.29, 1.09]
+          aia: [62.34, 0.72]
+          forgetting: [51.62, 1.68]
+          min_acc: [32.99, 1.28]
+          fa_sigma: [26.6, 0.43]
     il-baseline-50+5:
       seeds: 3
       metrics:
@@ -1640,47 +1640,49 @@ recorded:
     mitm-table4:
       seeds: 5
       metrics:
-        faa: [25.12, 2.88]
-        aia: [47.67, 1.81]
-        forgetting: [66.87, 2.97]
-        min_acc: [15.62, 3.39]
-        fa_sigma: [29.51, 0.65]
-        first_task_acc: [28.38, 4.85]
-        new_task_acc: [84.84, 0.98]
-        last_acc: [25.12, 2.88]
-        stability_gap: [13.4, 2.97]
+        faa: [32.05, 2.15]
+        aia: [51.39, 2.32]
+        forgetting: [53.7, 2.43]
+        min_acc: [22.76, 3.0]
+        fa_sigma: [26.32, 0.48]
+        first_task_acc: [34.68, 6.6]
+        new_task_acc: [79.32, 0.58]
+        last_acc: [32.05, 2.15]
+        stability_gap: [9.0, 2.57]
       kernels:
         method: mitm
         count: 4
         seeds: [0]
         metrics:
-          faa: [25.46, 1.46]
-          aia: [50.04, 0.68]
-          forgetting: [66.58, 2.18]
-          min_acc: [16.25, 1.84]
-          fa_sigma: [29.24, 0.52]
+          faa: [34.06, 0.97]
+          aia: [53.57, 1.06]
+          forgetting: [50.86, 0.8]
+          min_acc: [25.54, 1.1]
+          fa_sigma: [26.95, 1.39]
+          stability_gap: [7.12, 2.29]
     lwf-ss-table4:
       seeds: 5
       metrics:
-        faa: [41.5, 1.86]
-        aia: [61.99, 1.69]
-        forgetting: [46.22, 4.01]
-        min_acc: [33.26, 2.71]
-        fa_sigma: [24.0, 1.69]
-        first_task_acc: [57.45, 9.02]
-        new_task_acc: [81.53, 2.29]
-        last_acc: [41.5, 1.86]
-        stability_gap: [8.7, 5.5]
+        faa: [36.82, 3.67]
+        aia: [61.17, 1.55]
+        forgetting: [43.53, 4.85]
+        min_acc: [28.67, 3.83]
+        fa_sigma: [19.94, 2.11]
+        first_task_acc: [60.59, 7.67]
+        new_task_acc: [73.64, 1.53]
+        last_acc: [36.82, 3.67]
+        stability_gap: [14.3, 7.57]
       kernels:
         method: lwf-ss
         count: 4
         seeds: [0]
         metrics:
-          faa: [42.05, 0.91]
-          aia: [63.22, 0.27]
-          forgetting: [46.64, 1.35]
-          min_acc: [35.08, 1.12]
-          fa_sigma: [24.18, 0.91]
+          faa: [35.1, 0.87]
+          aia: [60.51, 0.57]
+          forgetting: [43.22, 0.95]
+          min_acc: [29.17, 1.18]
+          fa_sigma: [17.73, 1.1]
+          stability_gap: [8.62, 1.89]
     mitm-short:
       seeds: 5
       metrics:
@@ -1760,47 +1762,47 @@ recorded:
     mitm-whole:
       seeds: 5
       metrics:
-        faa: [25.12, 2.88]
-        aia: [47.67, 1.81]
-        forgetting: [66.87, 2.97]
-        min_acc: [15.62, 3.39]
-        fa_sigma: [29.51, 0.65]
-        first_task_acc: [28.38, 4.85]
-        new_task_acc: [84.84, 0.98]
-        last_acc: [25.12, 2.88]
-        stability_gap: [13.4, 2.97]
+        faa: [32.05, 2.15]
+        aia: [51.39, 2.32]
+        forgetting: [53.7, 2.43]
+        min_acc: [22.76, 3.0]
+        fa_sigma: [26.32, 0.48]
+        first_task_acc: [34.68, 6.6]
+        new_task_acc: [79.32, 0.58]
+        last_acc: [32.05, 2.15]
+        stability_gap: [9.0, 2.57]
       kernels:
         method: mitm
         count: 4
         seeds: [0]
         metrics:
-          faa: [25.46, 1.46]
-          aia: [50.04, 0.68]
-          forgetting: [66.58, 2.18]
-          min_acc: [16.25, 1.84]
-          fa_sigma: [29.24, 0.52]
+          faa: [34.06, 0.97]
+          aia: [53.57, 1.06]
+          forgetting: [50.86, 0.8]
+          min_acc: [25.54, 1.1]
+          fa_sigma: [26.95, 1.39]
     lwf-ss-whole:
       seeds: 5
       metrics:
-        faa: [41.5, 1.86]
-        aia: [61.99, 1.69]
-        forgetting: [46.22, 4.01]
-        min_acc: [33.26, 2.71]
-        fa_sigma: [24.0, 1.69]
-        first_task_acc: [57.45, 9.02]
-        new_task_acc: [81.53, 2.29]
-        last_acc: [41.5, 1.86]
-        stability_gap: [8.7, 5.5]
+        faa: [36.82, 3.67]
+        aia: [61.17, 1.55]
+        forgetting: [43.53, 4.85]
+        min_acc: [28.67, 3.83]
+        fa_sigma: [19.94, 2.11]
+        first_task_acc: [60.59, 7.67]
+        new_task_acc: [73.64, 1.53]
+        last_acc: [36.82, 3.67]
+        stability_gap: [14.3, 7.57]
       kernels:
         method: lwf-ss
         count: 4
         seeds: [0]
         metrics:
-          faa: [42.05, 0.91]
-          aia: [63.22, 0.27]
-          forgetting: [46.64, 1.35]
-          min_acc: [35.08, 1.12]
-          fa_sigma: [24.18, 0.91]
+          faa: [35.1, 0.87]
+          aia: [60.51, 0.57]
+          forgetting: [43.22, 0.95]
+          min_acc: [29.17, 1.18]
+          fa_sigma: [17.73, 1.1]
     bsce-long:
       seeds: 5
       metrics:
@@ -1842,15 +1844,15 @@ recorded:
     mitm-norm-task-fifth:
       seeds: 5
       metrics:
-        faa: [31.59, 2.54]
-        aia: [51.03, 1.93]
-        forgetting: [53.3, 2.88]
-        min_acc: [22.33, 3.42]
-        fa_sigma: [26.28, 1.94]
-        first_task_acc: [34.2, 6.13]
-        new_task_acc: [78.47, 0.74]
-        last_acc: [31.59, 2.54]
-        stability_gap: [13.6, 4.64]
+        faa: [32.05, 2.15]
+        aia: [51.39, 2.32]
+        forgetting: [53.7, 2.43]
+        min_acc: [22.76, 3.0]
+        fa_sigma: [26.32, 0.48]
+        first_task_acc: [34.68, 6.6]
+        new_task_acc: [79.32, 0.58]
+        last_acc: [32.05, 2.15]
+        stability_gap: [9.0, 2.57]
       kernels:
         method: mitm
         count: 4
@@ -1903,28 +1905,6 @@ recorded:
           aia: [60.51, 0.57]
           forgetting: [43.22, 0.95]
           fa_sigma: [17.73, 1.1]
-    mitm-norm-task-whole:
-      seeds: 5
-      metrics:
-        faa: [31.59, 2.54]
-        aia: [51.03, 1.93]
-        forgetting: [53.3, 2.88]
-        min_acc: [22.33, 3.42]
-        fa_sigma: [26.28, 1.94]
-        first_task_acc: [34.2, 6.13]
-        new_task_acc: [78.47, 0.74]
-        last_acc: [31.59, 2.54]
-        stability_gap: [13.6, 4.64]
-      kernels:
-        method: mitm
-        count: 4
-        seeds: [0]
-        metrics:
-          faa: [34.06, 0.97]
-          aia: [53.57, 1.06]
-          forgetting: [50.86, 0.8]
-          min_acc: [25.54, 1.1]
-          fa_sigma: [26.95, 1.39]
     mitm-exact:
       seeds: 3
       metrics:
@@ -1988,23 +1968,23 @@ recorded:
     logit-distillation-exact:
       seeds: 5
       metrics:
-        faa: [7.58, 0.54]
-        aia: [26.7, 0.19]
-        forgetting: [88.93, 0.88]
+        faa: [7.62, 0.72]
+        aia: [27.84, 0.8]
+        forgetting: [86.17, 1.51]
         min_acc: [0.0, 0.0]
-        fa_sigma: [22.74, 1.61]
-        first_task_acc: [9.69, 0.08]
-        new_task_acc: [86.59, 1.4]
-        last_acc: [7.58, 0.54]
-        stability_gap: [2.1, 1.34]
+        fa_sigma: [22.53, 2.26]
+        first_task_acc: [9.49, 0.15]
+        new_task_acc: [84.09, 2.19]
+        last_acc: [7.62, 0.72]
+        stability_gap: [6.9, 6.28]
       kernels:
         method: logit-distillation
         count: 4
         seeds: [0]
         metrics:
-          faa: [6.61, 0.51]
-          min_acc: [0.0, 0.0]
-          stability_gap: [0.25, 0.29]
+          faa: [6.93, 0.47]
+          min_acc: [0.07, 0.07]
+          stability_gap: [2.5, 0.0]
     ewc-exact:
       seeds: 5
       metrics:
@@ -2128,23 +2108,23 @@ recorded:
     mitm-replay-buffer500-exact:
       seeds: 5
       metrics:
-        faa: [40.95, 4.01]
-        aia: [61.67, 1.56]
-        forgetting: [56.98, 4.22]
-        min_acc: [24.03, 2.91]
-        fa_sigma: [27.05, 0.63]
-        first_task_acc: [56.72, 7.04]
-        new_task_acc: [92.24, 0.38]
-        last_acc: [40.95, 4.01]
-        stability_gap: [8.7, 3.25]
+        faa: [44.28, 2.32]
+        aia: [61.77, 0.9]
+        forgetting: [49.2, 2.44]
+        min_acc: [32.47, 0.88]
+        fa_sigma: [26.68, 1.59]
+        first_task_acc: [49.87, 6.82]
+        new_task_acc: [88.18, 0.4]
+        last_acc: [44.28, 2.32]
+        stability_gap: [10.8, 4.24]
       kernels:
         method: mitm-replay
         count: 4
         seeds: [0]
         metrics:
-          faa: [39.46, 0.8]
-          min_acc: [25.21, 1.5]
-          stability_gap: [7.88, 1.25]
+          faa: [43.02, 0.6]
+          min_acc: [32.03, 1.21]
+          stability_gap: [4.5, 1.41]
     der-buffer200-exact:
       seeds: 5
       metrics:
@@ -2228,23 +2208,23 @@ recorded:
     mitm-replay-buffer200-exact:
       seeds: 5
       metrics:
-        faa: [38.3, 1.9]
-        aia: [60.45, 1.56]
-        forgetting: [59.77, 2.05]
-        min_acc: [21.83, 2.48]
-        fa_sigma: [26.94, 0.52]
-        first_task_acc: [54.74, 9.19]
-        new_task_acc: [92.09, 0.67]
-        last_acc: [38.3, 1.9]
-        stability_gap: [10.8, 3.53]
+        faa: [43.46, 1.9]
+        aia: [62.05, 1.09]
+        forgetting: [50.23, 1.72]
+        min_acc: [33.24, 2.0]
+        fa_sigma: [26.12, 1.79]
+        first_task_acc: [50.27, 7.69]
+        new_task_acc: [88.3, 0.82]
+        last_acc: [43.46, 1.9]
+        stability_gap: [8.0, 2.57]
       kernels:
         method: mitm-replay
         count: 4
         seeds: [0]
         metrics:
-          faa: [36.65, 0.44]
-          min_acc: [23.81, 0.63]
-          stability_gap: [8.38, 4.73]
+          faa: [42.29, 1.09]
+          min_acc: [32.99, 1.28]
+          stability_gap: [5.62, 1.93]
     mitm-teacher-eval:
       seeds: 3
       metrics:
@@ -2384,29 +2364,29 @@ recorded:
     lwf-ss-classifiers:
       seeds: 3
       metrics:
-        faa: [47.88, 2.98]
-        aia: [71.93, 4.16]
-        forgetting: [49.85, 3.59]
-        min_acc: [43.06, 3.46]
-        fa_sigma: [35.79, 2.05]
-        first_task_acc: [46.85, 10.23]
-        new_task_acc: [92.13, 0.5]
-        last_acc: [47.88, 2.98]
-        faa_own: [43.1, 3.06]
-        faa_class_mean: [53.72, 3.75]
-        faa_ridge: [52.27, 4.99]
-        faa_gaussian: [47.88, 2.98]
-        faa_gaussian_unmoved: [35.52, 2.88]
+        faa: [52.52, 5.45]
+        aia: [74.47, 2.45]
+        forgetting: [42.44, 6.63]
+        min_acc: [48.63, 6.08]
+        fa_sigma: [31.82, 4.47]
+        first_task_acc: [49.05, 6.98]
+        new_task_acc: [89.87, 0.97]
+        last_acc: [52.52, 5.45]
+        faa_own: [37.78, 4.74]
+        faa_class_mean: [55.38, 3.66]
+        faa_ridge: [55.25, 1.4]
+        faa_gaussian: [52.52, 5.45]
+        faa_gaussian_unmoved: [42.93, 2.95]
       kernels:
         method: lwf-ss
         count: 4
         seeds: [0]
         metrics:
-          faa_own: [42.05, 0.91]
-          faa_class_mean: [50.49, 0.66]
-          faa_ridge: [47.45, 0.9]
-          faa_gaussian: [44.36, 0.93]
-          faa_gaussian_unmoved: [37.94, 0.64]
+          faa_own: [35.1, 0.87]
+          faa_class_mean: [52.84, 0.33]
+          faa_ridge: [52.04, 2.36]
+          faa_gaussian: [48.7, 1.49]
+          faa_gaussian_unmoved: [41.85, 2.17]
     mitm-classifiers:
       seeds: 3
       metrics:
@@ -2682,27 +2662,6 @@ recorded:
           aia: [63.22, 0.27]
           forgetting: [46.64, 1.35]
           fa_sigma: [24.18, 0.91]
-    lwf-ss-norm-task-fifth:
-      seeds: 3
-      metrics:
-        faa: [37.78, 4.74]
-        aia: [61.14, 2.18]
-        forgetting: [41.52, 5.16]
-        min_acc: [29.3, 5.27]
-        fa_sigma: [18.92, 1.44]
-        first_task_acc: [60.3, 10.83]
-        new_task_acc: [72.7, 0.61]
-        last_acc: [37.78, 4.74]
-        stability_gap: [12.0, 7.86]
-      kernels:
-        method: lwf-ss
-        count: 4
-        seeds: [0]
-        metrics:
-          faa: [35.1, 0.87]
-          aia: [60.51, 0.57]
-          forgetting: [43.22, 0.95]
-          fa_sigma: [17.73, 1.1]
     mitm-plus-whole:
       seeds: 3
       metrics:
@@ -2918,47 +2877,135 @@ recorded:
           aia: [57.03, 0.08]
           forgetting: [1.03, 0.67]
           fa_sigma: [19.72, 0.4]
-    lwf-ss-norm-task-whole:
-      seeds: 3
+    mitm-norm-old:
+      seeds: 5
       metrics:
-        faa: [37.78, 4.74]
-        aia: [61.14, 2.18]
-        forgetting: [41.52, 5.16]
-        min_acc: [29.3, 5.27]
-        fa_sigma: [18.92, 1.44]
-        first_task_acc: [60.3, 10.83]
-        new_task_acc: [72.7, 0.61]
-        last_acc: [37.78, 4.74]
-        stability_gap: [12.0, 7.86]
+        faa: [24.65, 2.56]
+        aia: [47.94, 2.12]
+        forgetting: [67.72, 2.85]
+        min_acc: [14.78, 2.73]
+        fa_sigma: [28.88, 0.81]
+        first_task_acc: [29.02, 5.37]
+        new_task_acc: [85.12, 0.97]
+        last_acc: [24.65, 2.56]
+        stability_gap: [12.9, 6.26]
+      kernels:
+        method: mitm
+        count: 4
+        seeds: [0]
+        metrics:
+          faa: [25.46, 1.46]
+          aia: [50.04, 0.68]
+          forgetting: [66.58, 2.18]
+          min_acc: [16.25, 1.84]
+          fa_sigma: [29.24, 0.52]
+    mitm-norm-old-fifth:
+      seeds: 5
+      metrics:
+        faa: [24.65, 2.56]
+        aia: [47.94, 2.12]
+        forgetting: [67.72, 2.85]
+        min_acc: [14.78, 2.73]
+        fa_sigma: [28.88, 0.81]
+        first_task_acc: [29.02, 5.37]
+        new_task_acc: [85.12, 0.97]
+        last_acc: [24.65, 2.56]
+        stability_gap: [12.9, 6.26]
+      kernels:
+        method: mitm
+        count: 4
+        seeds: [0]
+        metrics:
+          faa: [25.46, 1.46]
+          aia: [50.04, 0.68]
+          forgetting: [66.58, 2.18]
+          min_acc: [16.25, 1.84]
+          fa_sigma: [29.24, 0.52]
+    mitm-norm-old-whole:
+      seeds: 5
+      metrics:
+        faa: [24.65, 2.56]
+        aia: [47.94, 2.12]
+        forgetting: [67.72, 2.85]
+        min_acc: [14.78, 2.73]
+        fa_sigma: [28.88, 0.81]
+        first_task_acc: [29.02, 5.37]
+        new_task_acc: [85.12, 0.97]
+        last_acc: [24.65, 2.56]
+        stability_gap: [12.9, 6.26]
+      kernels:
+        method: mitm
+        count: 4
+        seeds: [0]
+        metrics:
+          faa: [25.46, 1.46]
+          aia: [50.04, 0.68]
+          forgetting: [66.58, 2.18]
+          min_acc: [16.25, 1.84]
+          fa_sigma: [29.24, 0.52]
+    lwf-ss-norm-old:
+      seeds: 5
+      metrics:
+        faa: [42.0, 2.73]
+        aia: [62.37, 2.01]
+        forgetting: [45.69, 4.18]
+        min_acc: [34.09, 3.33]
+        fa_sigma: [23.87, 0.99]
+        first_task_acc: [57.62, 9.57]
+        new_task_acc: [81.56, 2.02]
+        last_acc: [42.0, 2.73]
+        stability_gap: [12.1, 9.56]
       kernels:
         method: lwf-ss
         count: 4
         seeds: [0]
         metrics:
-          faa: [35.1, 0.87]
-          aia: [60.51, 0.57]
-          forgetting: [43.22, 0.95]
-          min_acc: [29.17, 1.18]
-          fa_sigma: [17.73, 1.1]
-    lwf-ss-norm-task:
-      seeds: 3
+          faa: [42.05, 0.91]
+          aia: [63.22, 0.27]
+          forgetting: [46.64, 1.35]
+          min_acc: [35.08, 1.12]
+          fa_sigma: [24.18, 0.91]
+    lwf-ss-norm-old-fifth:
+      seeds: 5
       metrics:
-        faa: [37.78, 4.74]
-        aia: [61.14, 2.18]
-        forgetting: [41.52, 5.16]
-        min_acc: [29.3, 5.27]
-        fa_sigma: [18.92, 1.44]
-        first_task_acc: [60.3, 10.83]
-        new_task_acc: [72.7, 0.61]
-        last_acc: [37.78, 4.74]
-        stability_gap: [12.0, 7.86]
+        faa: [42.0, 2.73]
+        aia: [62.37, 2.01]
+        forgetting: [45.69, 4.18]
+        min_acc: [34.09, 3.33]
+        fa_sigma: [23.87, 0.99]
+        first_task_acc: [57.62, 9.57]
+        new_task_acc: [81.56, 2.02]
+        last_acc: [42.0, 2.73]
+        stability_gap: [12.1, 9.56]
       kernels:
         method: lwf-ss
         count: 4
         seeds: [0]
         metrics:
-          faa: [35.1, 0.87]
-          aia: [60.51, 0.57]
-          forgetting: [43.22, 0.95]
-          min_acc: [29.17, 1.18]
-          fa_sigma: [17.73, 1.1]
+          faa: [42.05, 0.91]
+          aia: [63.22, 0.27]
+          forgetting: [46.64, 1.35]
+          min_acc: [35.08, 1.12]
+          fa_sigma: [24.18, 0.91]
+    lwf-ss-norm-old-whole:
+      seeds: 5
+      metrics:
+        faa: [42.0, 2.73]
+        aia: [62.37, 2.01]
+        forgetting: [45.69, 4.18]
+        min_acc: [34.09, 3.33]
+        fa_sigma: [23.87, 0.99]
+        first_task_acc: [57.62, 9.57]
+        new_task_acc: [81.56, 2.02]
+        last_acc: [42.0, 2.73]
+        stability_gap: [12.1, 9.56]
+      kernels:
+        method: lwf-ss
+        count: 4
+        seeds: [0]
+        metrics:
+          faa: [42.05, 0.91]
+          aia: [63.22, 0.27]
+          forgetting: [46.64, 1.35]
+          min_acc: [35.08, 1.12]
+          fa_sigma: [24.18, 0.91]

@@ -4,6 +4,9 @@
 # A setting comes from the last of these that gives it: the method's published recipe, the
 # profile, the benchmark, params.yaml, the experiment.
 #
+# `trailing_norm: task` is the reading of MITM's Eq. 6 that fits its paper better (docs/results.md).
+# It is not the methods' default, so give it to a variant that you compare with these.
+#
 # `min_acc: true` marks the experiments whose min-ACC is published. The `paper` profile
 # evaluates those after every step.
 #
@@ -27,8 +30,8 @@ benchmarks:
 
 experiments:
   # MITM, Table 1 and the figures. Fine-tuning is in no table: it is the floor for the others.
-  mitm: {title: MITM, method: mitm, benchmark: cifar100-10, min_acc: true}
-  lwf-ss: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, min_acc: true}
+  mitm: {title: MITM, method: mitm, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true}
+  lwf-ss: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true}
   joint: {title: Joint training, method: joint, benchmark: cifar100-10}
   finetune: {title: Fine-tuning, method: finetune, benchmark: cifar100-10}
   ewc: {title: EWC, method: ewc, benchmark: cifar100-10, min_acc: true}
@@ -45,7 +48,7 @@ experiments:
   fetril-tinyimagenet: {title: FeTrIL, method: fetril, benchmark: tinyimagenet-10}
   efc-tinyimagenet: {title: EFC, method: efc, benchmark: tinyimagenet-10}
   lwf-ldc-tinyimagenet: {title: LwF+LDC, method: lwf-ldc, benchmark: tinyimagenet-10}
-  mitm-tinyimagenet: {title: MITM, method: mitm, benchmark: tinyimagenet-10}
+  mitm-tinyimagenet: {title: MITM, method: mitm, benchmark: tinyimagenet-10, settings: {trailing_norm: task}}
 
   # MITM, Table 3
   joint-20-steps: {title: Joint training, method: joint, benchmark: cifar100-20}
@@ -53,46 +56,47 @@ experiments:
   lwf-20-steps: {title: LwF, method: lwf, benchmark: cifar100-20, settings: {variant: facil}}
   fetril-20-steps: {title: FeTrIL, method: fetril, benchmark: cifar100-20}
   efc-20-steps: {title: EFC, method: efc, benchmark: cifar100-20}
-  mitm-20-steps: {title: MITM, method: mitm, benchmark: cifar100-20}
+  mitm-20-steps: {title: MITM, method: mitm, benchmark: cifar100-20, settings: {trailing_norm: task}}
 
   # MITM, Table 4
-  mitm-table4: {title: MITM, method: mitm, benchmark: cifar100-10, min_acc: true, budget: table4}
-  lwf-ss-table4: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, min_acc: true, budget: table4}
-  logit-distillation: {title: Logit distillation, method: logit-distillation, benchmark: cifar100-10, min_acc: true, budget: table4}
+  mitm-table4: {title: MITM, method: mitm, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: table4}
+  lwf-ss-table4: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: table4}
+  logit-distillation: {title: Logit distillation, method: logit-distillation, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: table4}
 
-  # The test of scale: with Table 4's runs, the same two methods at four lengths of schedule.
-  mitm-short: {title: MITM, method: mitm, benchmark: cifar100-10, budget: short}
-  lwf-ss-short: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, budget: short}
-  mitm-half: {title: MITM, method: mitm, benchmark: cifar100-10, budget: half}
-  lwf-ss-half: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, budget: half}
-  mitm-whole: {title: MITM, method: mitm, benchmark: cifar100-10, min_acc: true, budget: whole}
-  lwf-ss-whole: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, min_acc: true, budget: whole}
+  # Table 4's main pair again, at the paper's schedule.
+  mitm-whole: {title: MITM, method: mitm, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: whole}
+  lwf-ss-whole: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: whole}
 
   # The test of capacity: Table 4's schedule and the whole one again, on a larger network.
-  mitm-larger-fifth: {title: "MITM, Eq. 6 by task", method: mitm, benchmark: cifar100-10, settings: {trailing_norm: task}, budget: larger-fifth}
-  lwf-ss-larger-fifth: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, budget: larger-fifth}
-  mitm-larger: {title: "MITM, Eq. 6 by task", method: mitm, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: larger}
-  lwf-ss-larger: {title: "LwF-SS, Eq. 6 by task", method: lwf-ss, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: larger}
+  mitm-larger-fifth: {title: MITM, method: mitm, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: larger-fifth}
+  lwf-ss-larger-fifth: {title: "LwF-SS, Eq. 6 as a mean", method: lwf-ss, benchmark: cifar100-10, min_acc: true, budget: larger-fifth}
+  mitm-larger: {title: MITM, method: mitm, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: larger}
+  lwf-ss-larger: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: larger}
 
   # MITM, Table 5. With `min_acc`, lambda 1.0 is the same run as `mitm`, and is trained once.
-  mitm-lambda-0.5: {title: "MITM, lambda 0.5", method: mitm, benchmark: cifar100-10, settings: {lambda: 0.5}}
-  mitm-lambda-0.8: {title: "MITM, lambda 0.8", method: mitm, benchmark: cifar100-10, settings: {lambda: 0.8}}
-  mitm-lambda-1.0: {title: "MITM, lambda 1.0", method: mitm, benchmark: cifar100-10, settings: {lambda: 1.0}, min_acc: true}
-  mitm-lambda-1.2: {title: "MITM, lambda 1.2", method: mitm, benchmark: cifar100-10, settings: {lambda: 1.2}}
-  mitm-lambda-2.0: {title: "MITM, lambda 2.0", method: mitm, benchmark: cifar100-10, settings: {lambda: 2.0}}
+  mitm-lambda-0.5: {title: "MITM, lambda 0.5", method: mitm, benchmark: cifar100-10, settings: {lambda: 0.5, trailing_norm: task}}
+  mitm-lambda-0.8: {title: "MITM, lambda 0.8", method: mitm, benchmark: cifar100-10, settings: {lambda: 0.8, trailing_norm: task}}
+  mitm-lambda-1.0: {title: "MITM, lambda 1.0", method: mitm, benchmark: cifar100-10, settings: {lambda: 1.0, trailing_norm: task}, min_acc: true}
+  mitm-lambda-1.2: {title: "MITM, lambda 1.2", method: mitm, benchmark: cifar100-10, settings: {lambda: 1.2, trailing_norm: task}}
+  mitm-lambda-2.0: {title: "MITM, lambda 2.0", method: mitm, benchmark: cifar100-10, settings: {lambda: 2.0, trailing_norm: task}}
 
-  # Eq. 6 divides by n, which Eq. 5 defines as the size of one task. This is that reading.
-  mitm-norm-task: {title: "MITM, Eq. 6 by task", method: mitm, benchmark: cifar100-10, settings: {trailing_norm: task}}
+  # Eq. 6 as a mean over the old classes, the methods' default. LwF-SS has the same term, so a true
+  # reading has to fit its published row too. The last four schedules are the test of scale.
+  mitm-norm-old: {title: "MITM, Eq. 6 as a mean", method: mitm, benchmark: cifar100-10, min_acc: true}
+  lwf-ss-norm-old: {title: "LwF-SS, Eq. 6 as a mean", method: lwf-ss, benchmark: cifar100-10, min_acc: true}
+  mitm-short: {title: "MITM, Eq. 6 as a mean", method: mitm, benchmark: cifar100-10, budget: short}
+  lwf-ss-short: {title: "LwF-SS, Eq. 6 as a mean", method: lwf-ss, benchmark: cifar100-10, budget: short}
+  mitm-norm-old-fifth: {title: "MITM, Eq. 6 as a mean", method: mitm, benchmark: cifar100-10, min_acc: true, budget: table4}
+  lwf-ss-norm-old-fifth: {title: "LwF-SS, Eq. 6 as a mean", method: lwf-ss, benchmark: cifar100-10, min_acc: true, budget: table4}
+  mitm-half: {title: "MITM, Eq. 6 as a mean", method: mitm, benchmark: cifar100-10, budget: half}
+  lwf-ss-half: {title: "LwF-SS, Eq. 6 as a mean", method: lwf-ss, benchmark: cifar100-10, budget: half}
+  mitm-norm-old-whole: {title: "MITM, Eq. 6 as a mean", method: mitm, benchmark: cifar100-10, min_acc: true, budget: whole}
+  lwf-ss-norm-old-whole: {title: "LwF-SS, Eq. 6 as a mean", method: lwf-ss, benchmark: cifar100-10, min_acc: true, budget: whole}
+
+  # Eq. 6 divided by one task's classes: the run of `mitm`, and the first seed of `mitm-table4`.
+  mitm-norm-task: {title: "MITM, Eq. 6 by task", method: mitm, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true}
   mitm-norm-task-fifth: {title: "MITM, Eq. 6 by task", method: mitm, benchmark: cifar100-10,
-    settings: {trailing_norm: task}, budget: fifth}
-  mitm-norm-task-whole: {title: "MITM, Eq. 6 by task", method: mitm, benchmark: cifar100-10,
-    settings: {trailing_norm: task}, min_acc: true, budget: whole}
-  # LwF-SS has the same term, so a true reading has to fit its published row too.
-  lwf-ss-norm-task: {title: "LwF-SS, Eq. 6 by task", method: lwf-ss, benchmark: cifar100-10, settings: {trailing_norm: task}}
-  lwf-ss-norm-task-fifth: {title: "LwF-SS, Eq. 6 by task", method: lwf-ss, benchmark: cifar100-10,
-    settings: {trailing_norm: task}, budget: fifth}
-  lwf-ss-norm-task-whole: {title: "LwF-SS, Eq. 6 by task", method: lwf-ss, benchmark: cifar100-10,
-    settings: {trailing_norm: task}, min_acc: true, budget: whole}
+    settings: {trailing_norm: task}, min_acc: true, budget: fifth}
 
   # The other open readings, each as one change on top of that one.
   mitm-teacher-eval: {title: "MITM, trailing network in eval mode", method: mitm, benchmark: cifar100-10,
@@ -111,30 +115,30 @@ experiments:
   der++-buffer500: {title: DER++, method: der++, benchmark: cifar100-10-buffer500, min_acc: true}
   er-ace-buffer500: {title: ER-ACE, method: er-ace, benchmark: cifar100-10-buffer500, min_acc: true}
   x-der-buffer500: {title: X-DER, method: x-der, benchmark: cifar100-10-buffer500, min_acc: true}
-  mitm-replay-buffer500: {title: MITM with replay, method: mitm-replay, benchmark: cifar100-10-buffer500, min_acc: true}
+  mitm-replay-buffer500: {title: MITM with replay, method: mitm-replay, benchmark: cifar100-10-buffer500, settings: {trailing_norm: task}, min_acc: true}
   der-buffer200: {title: DER, method: der, benchmark: cifar100-10-buffer200, min_acc: true}
   der++-buffer200: {title: DER++, method: der++, benchmark: cifar100-10-buffer200, min_acc: true}
   er-ace-buffer200: {title: ER-ACE, method: er-ace, benchmark: cifar100-10-buffer200, min_acc: true}
   x-der-buffer200: {title: X-DER, method: x-der, benchmark: cifar100-10-buffer200, min_acc: true}
-  mitm-replay-buffer200: {title: MITM with replay, method: mitm-replay, benchmark: cifar100-10-buffer200, min_acc: true}
+  mitm-replay-buffer200: {title: MITM with replay, method: mitm-replay, benchmark: cifar100-10-buffer200, settings: {trailing_norm: task}, min_acc: true}
 
   # Every method whose min-ACC or stability gap is published. `laptop` measures both exactly in these.
-  mitm-exact: {title: "MITM, Eq. 6 by task", method: mitm, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: exact}
-  lwf-ss-exact: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, min_acc: true, budget: exact}
+  mitm-exact: {title: MITM, method: mitm, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: exact}
+  lwf-ss-exact: {title: "LwF-SS, Eq. 6 as a mean", method: lwf-ss, benchmark: cifar100-10, min_acc: true, budget: exact}
   efc-exact: {title: EFC, method: efc, benchmark: cifar100-10, min_acc: true, budget: exact}
-  logit-distillation-exact: {title: Logit distillation, method: logit-distillation, benchmark: cifar100-10, min_acc: true, budget: exact}
+  logit-distillation-exact: {title: Logit distillation, method: logit-distillation, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: exact}
   ewc-exact: {title: EWC, method: ewc, benchmark: cifar100-10, min_acc: true, budget: exact}
   lwf-exact: {title: LwF, method: lwf, benchmark: cifar100-10, min_acc: true, budget: exact}
   der-buffer500-exact: {title: DER, method: der, benchmark: cifar100-10-buffer500, min_acc: true, budget: exact}
   der++-buffer500-exact: {title: DER++, method: der++, benchmark: cifar100-10-buffer500, min_acc: true, budget: exact}
   er-ace-buffer500-exact: {title: ER-ACE, method: er-ace, benchmark: cifar100-10-buffer500, min_acc: true, budget: exact}
   x-der-buffer500-exact: {title: X-DER, method: x-der, benchmark: cifar100-10-buffer500, min_acc: true, budget: exact}
-  mitm-replay-buffer500-exact: {title: MITM with replay, method: mitm-replay, benchmark: cifar100-10-buffer500, min_acc: true, budget: exact}
+  mitm-replay-buffer500-exact: {title: MITM with replay, method: mitm-replay, benchmark: cifar100-10-buffer500, settings: {trailing_norm: task}, min_acc: true, budget: exact}
   der-buffer200-exact: {title: DER, method: der, benchmark: cifar100-10-buffer200, min_acc: true, budget: exact}
   der++-buffer200-exact: {title: DER++, method: der++, benchmark: cifar100-10-buffer200, min_acc: true, budget: exact}
   er-ace-buffer200-exact: {title: ER-ACE, method: er-ace, benchmark: cifar100-10-buffer200, min_acc: true, budget: exact}
   x-der-buffer200-exact: {title: X-DER, method: x-der, benchmark: cifar100-10-buffer200, min_acc: true, budget: exact}
-  mitm-replay-buffer200-exact: {title: MITM with replay, method: mitm-replay, benchmark: cifar100-10-buffer200, min_acc: true, budget: exact}
+  mitm-replay-buffer200-exact: {title: MITM with replay, method: mitm-replay, benchmark: cifar100-10-buffer200, settings: {trailing_norm: task}, min_acc: true, budget: exact}
 
   # Murata, Table 1: CIFAR-100, 50+5
   il-baseline-50+5: {title: IL-Baseline, method: il-baseline, benchmark: cifar100-50+5}
@@ -213,8 +217,8 @@ experiments:
 
   # Beyond the papers. One run under another classifier scores all of them.
   finetune-classifiers: {title: Fine-tuning, method: finetune, benchmark: cifar100-10, settings: &gaussian {classifier: gaussian, eval_every: 0}}
-  lwf-ss-classifiers: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, settings: *gaussian}
-  mitm-classifiers: {title: "MITM, Eq. 6 by task", method: mitm, benchmark: cifar100-10, settings: {<<: *gaussian, trailing_norm: task}}
+  lwf-ss-classifiers: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, settings: {<<: *gaussian, trailing_norm: task}}
+  mitm-classifiers: {title: MITM, method: mitm, benchmark: cifar100-10, settings: {<<: *gaussian, trailing_norm: task}}
   fecam: {title: FeCAM, method: fecam, benchmark: cifar100-10}
   dpcr: {title: DPCR, method: dpcr, benchmark: cifar100-10}
   apr: {title: APR, method: apr, benchmark: cifar100-10}

@@ -10,9 +10,9 @@ papers:
           It sums over the old classes' logits, but its n is that of Eq. 5, the number of classes
           in one task. From the third task on, those are different numbers.
         ours: >-
-          n counts the old classes, so the loss is a mean like Eq. 5. The setting
-          trailing_norm=task divides by one task's classes instead. At 100 epochs on our small
-          network, MITM leads LwF-SS beyond noise under that reading alone.
+          The paper's tables divide by one task's classes, with trailing_norm=task. At 100 epochs
+          on our small network, MITM leads LwF-SS beyond noise under that reading alone. Without
+          the setting, n counts the old classes, so the loss is a mean like Eq. 5.
         setting: trailing_norm
         values: {old: divided by all old classes, task: divided by one task's classes}
       - where: The text before Eq. 6

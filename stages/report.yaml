@@ -173,19 +173,19 @@ tables:
   # Tables that no paper has. They name their `metrics`, and `beside` shows a row next to the
   # values of a published [table, row]. With `by_epochs`, a row is called after its schedule.
   scale:
-    title: "The test of scale: MITM and LwF-SS as the schedule grows"
+    title: "The test of scale: MITM and LwF-SS as the schedule grows, with Eq. 6 as a mean"
     metrics: [faa, fa_sigma]
     by_epochs: true
     rows:
       cifar100-10:
         MITM, short: mitm-short
-        MITM, as in Table 4: mitm-table4
+        MITM, as in Table 4: mitm-norm-old-fifth
         MITM, half: mitm-half
-        MITM, whole: mitm-whole
+        MITM, whole: mitm-norm-old-whole
         LwF-SS, short: lwf-ss-short
-        LwF-SS, as in Table 4: lwf-ss-table4
+        LwF-SS, as in Table 4: lwf-ss-norm-old-fifth
         LwF-SS, half: lwf-ss-half
-        LwF-SS, whole: lwf-ss-whole
+        LwF-SS, whole: lwf-ss-norm-old-whole
     beside:
       MITM, whole: [mitm-4, MITM]
       LwF-SS, whole: [mitm-4, Logit distillation + separated softmax]
@@ -204,24 +204,24 @@ tables:
     metrics: [faa, aia, forgetting, min_acc, fa_sigma]
     rows:
       cifar100-10:
-        Divided by all old classes: mitm-table4
+        Divided by all old classes: mitm-norm-old-fifth
         Divided by one task's classes: mitm-norm-task-fifth
         The latter, with a new leader for each task: mitm-leader-reset
         The latter, with the leader copied from the middle: mitm-leader-from-middle
         The latter, with different initial weights: mitm-separate-init
         The latter, with the trailing network in eval mode: mitm-teacher-eval
         The latter, with batches of 128: mitm-batch-128
-        LwF-SS, divided by all old classes: lwf-ss-table4
-        LwF-SS, divided by one task's classes: lwf-ss-norm-task-fifth
+        LwF-SS, divided by all old classes: lwf-ss-norm-old-fifth
+        LwF-SS, divided by one task's classes: lwf-ss-table4
   eq-6-whole:
     title: "MITM and LwF-SS under both readings of Eq. 6, at the profile's longest schedule"
     metrics: [faa, aia, forgetting, min_acc, fa_sigma]
     rows:
       cifar100-10:
-        Divided by all old classes: mitm-whole
-        Divided by one task's classes: mitm-norm-task-whole
-        LwF-SS, divided by all old classes: lwf-ss-whole
-        LwF-SS, divided by one task's classes: lwf-ss-norm-task-whole
+        Divided by all old classes: mitm-norm-old-whole
+        Divided by one task's classes: mitm-whole
+        LwF-SS, divided by all old classes: lwf-ss-norm-old-whole
+        LwF-SS, divided by one task's classes: lwf-ss-whole
     beside:
       Divided by one task's classes: [mitm-4, MITM]
       LwF-SS, divided by one task's classes: [mitm-4, Logit distillation + separated softmax]
@@ -230,7 +230,7 @@ tables:
     metrics: [faa, aia, forgetting, fa_sigma]
     rows:
       cifar100-10:
-        LwF-SS: lwf-ss-larger-fifth
+        LwF-SS, Eq. 6 as a mean: lwf-ss-larger-fifth
         MITM: mitm-larger-fifth
   capacity:
     title: "The test of capacity: MITM and LwF-SS on the profile's larger network, at its longest schedule"
@@ -250,7 +250,7 @@ tables:
         EWC: ewc-exact
         LwF: lwf-exact
         Logit distillation: logit-distillation-exact
-        LwF-SS: lwf-ss-exact
+        LwF-SS, Eq. 6 as a mean: lwf-ss-exact
         EFC: efc-exact
         MITM: mitm-exact
       cifar100-10-buffer500:
@@ -283,7 +283,8 @@ tables:
         Fine-tuning: finetune
         LwF-SS: lwf-ss
         MITM, Eq. 6 divided by one task's classes: mitm-norm-task
-        LwF-SS, Eq. 6 divided by one task's classes: lwf-ss-norm-task
+        MITM, Eq. 6 as a mean: mitm-norm-old
+        LwF-SS, Eq. 6 as a mean: lwf-ss-norm-old
   further-murata:
     title: "Murata, section 4.2: a plain ResNet and an SE-ResNet"
     metrics: [aia, first_task_acc, new_task_acc]
@@ -319,7 +320,7 @@ tables:
     rows:
       cifar100-10:
         LwF-SS: lwf-ss-table4
-        MITM, Eq. 6 divided by one task's classes: mitm-norm-task-fifth
+        MITM: mitm-table4
         MITM+: mitm-plus-fifth
   mitm-plus-whole:
     title: "MITM+ beside MITM and LwF-SS, at the profile's longest schedule"
@@ -327,7 +328,7 @@ tables:
     rows:
       cifar100-10:
         LwF-SS: lwf-ss-whole
-        MITM, Eq. 6 divided by one task's classes: mitm-norm-task-whole
+        MITM: mitm-whole
         MITM+: mitm-plus-whole
   mitm-plus-ablation:
     title: "MITM+ without each of its parts, on CIFAR-100 in 10 steps"
@@ -407,13 +408,15 @@ figures:
     bsce-50+10, bsce-framework-50+10,
   ]
   scale: [
-    mitm-short, mitm-table4, mitm-half, mitm-whole,
-    lwf-ss-short, lwf-ss-table4, lwf-ss-half, lwf-ss-whole,
+    mitm-table4, mitm-whole,
+    lwf-ss-table4, lwf-ss-whole,
+    mitm-short, mitm-norm-old-fifth, mitm-half, mitm-norm-old-whole,
+    lwf-ss-short, lwf-ss-norm-old-fifth, lwf-ss-half, lwf-ss-norm-old-whole,
   ]
-  readings: [mitm-whole, lwf-ss-whole, mitm-norm-task-whole, lwf-ss-norm-task-whole]
+  readings: [mitm-whole, lwf-ss-whole, mitm-norm-old-whole, lwf-ss-norm-old-whole]
   capacity: [
-    mitm-norm-task-whole, mitm-larger, lwf-ss-norm-task-whole, lwf-ss-larger,
-    mitm-norm-task-fifth, mitm-larger-fifth, lwf-ss-table4, lwf-ss-larger-fifth,
+    mitm-whole, mitm-larger, lwf-ss-whole, lwf-ss-larger,
+    mitm-table4, mitm-larger-fifth, lwf-ss-norm-old-fifth, lwf-ss-larger-fifth,
   ]
 
 # A claim says that `metric` is higher in each of `higher` than in each of `lower`, or in the first
@@ -643,17 +646,17 @@ claims:
     metric: fa_sigma
     higher: [lwf-ss-whole]
     lower: [mitm-whole]
-  - text: Under the other reading of Eq. 6, at the longest schedule, MITM's FAA exceeds LwF-SS's.
+  - text: With Eq. 6 as a mean, at the longest schedule, MITM's FAA exceeds LwF-SS's.
     main: true
     source: MITM, Table 4
     metric: faa
-    higher: [mitm-norm-task-whole]
-    lower: [lwf-ss-norm-task-whole]
-  - text: Under the other reading of Eq. 6, at the longest schedule, MITM has less task bias than LwF-SS.
+    higher: [mitm-norm-old-whole]
+    lower: [lwf-ss-norm-old-whole]
+  - text: With Eq. 6 as a mean, at the longest schedule, MITM has less task bias than LwF-SS.
     source: MITM, Table 4
     metric: fa_sigma
-    higher: [lwf-ss-norm-task-whole]
-    lower: [mitm-norm-task-whole]
+    higher: [lwf-ss-norm-old-whole]
+    lower: [mitm-norm-old-whole]
   - text: At the longest schedule, MITM shows no stability gap.
     source: MITM, Figure 2
     metric: stability_gap

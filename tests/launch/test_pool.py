@@ -128,7 +128,8 @@ def test_the_others_go_on_from_their_checkpoints_to_the_same_bits(project, cli, 
     assert f"Log: {finetune.folder.path / 'failure.log'}" in output
     assert "mitm, seed 0: goes on alone" in output
     assert Path("starts").read_text() == "mitm 1\nfinetune 1\nmitm 21\nfinetune 21\n"
-    cli("run", "mitm", "--data=digits", "--set=epochs=1", "--device=cpu", "--out=alone")
+    settings = ["--set=epochs=1", "--set=trailing_norm=task"]
+    cli("run", "mitm", "--data=digits", *settings, "--device=cpu", "--out=alone")
     resumed = load_file(mitm.folder.path / "model.safetensors")
     alone = load_file(project / "alone/model.safetensors")
     assert all(torch.equal(resumed[name], alone[name]) for name in alone)

@@ -68,7 +68,8 @@ def test_a_run_outlives_its_time_limit_a_pre_emption_and_a_cancellation(project,
     assert log.count("Starting with") == 3 and log.count("step 1/") == 1
 
     again = subprocess.Popen(LAUNCH, stdout=subprocess.PIPE, text=True)
-    cli("run", "mitm", "--data=digits", "--set=epochs=40", "--set=eval_every=0", "--out=alone")
+    settings = [f"--set={pair}" for pair in ("epochs=40", "eval_every=0", "trailing_norm=task")]
+    cli("run", "mitm", "--data=digits", *settings, "--out=alone")
     assert "Submitted 1 run " in again.communicate()[0] and again.returncode == 0
     for name in ("model.safetensors", "accuracy.csv"):
         assert (mitm.folder.path / name).read_bytes() == (project / "alone" / name).read_bytes()

@@ -49,7 +49,7 @@ def test_memory_is_asked_for_unless_the_user_does(request_for):
 
 
 def test_no_two_elements_meet_at_a_first_task(project):
-    names = ["mitm", "joint", "mitm-norm-task", "lwf-ss"]
+    names = ["mitm", "joint", "mitm-norm-old", "lwf-ss"]
     jobs = jobs_of(project, names, epochs=1, seeds=[0, 1])
     loads = workloads(jobs)
 

@@ -23,7 +23,7 @@ from cilrepro.pipeline import headline
 from cilrepro.pipeline.recording import record_thinned, recorded_equivalent
 from cilrepro.training.runner import Runner
 
-NAMES = ["mitm", "mitm-norm-task", "lwf-ss", "joint"]
+NAMES = ["mitm", "mitm-norm-old", "lwf-ss", "joint"]
 ON_CPU = ["headline", "--device=cpu", "--data=images"]
 
 
@@ -63,9 +63,9 @@ def table(output):
 def test_the_runs_have_the_paper_s_settings_whatever_the_parameters():
     jobs = headline.headline_jobs(Project.open("paper"), NAMED["cifar100"].outline("cifar100"))
     assert [(job.name, job.spec.seed, job.spec.departures) for job in jobs] == [
-        ("mitm", 0, []),
-        ("mitm-norm-task", 0, ["trailing_norm"]),
-        ("lwf-ss", 0, []),
+        ("mitm", 0, ["trailing_norm"]),
+        ("mitm-norm-old", 0, []),
+        ("lwf-ss", 0, ["trailing_norm"]),
         ("joint", 0, []),
     ]
     for job in jobs:
@@ -78,10 +78,22 @@ def test_our_project_has_the_lead_under_both_readings_and_our_own_method(project
     shutil.copy(ROOT / "stages/experiments.yaml", project / "stages")
     jobs = headline.headline_jobs(Project.open("paper"), NAMED["cifar100"].outline("cifar100"))
     assert [(job.spec.method, job.spec.settings.get("trailing_norm")) for job in jobs] == [
-        *((method, reading) for method in ("mitm", "lwf-ss") for reading in ("old", "task")),
+        *((method, reading) for method in ("mitm", "lwf-ss") for reading in ("task", "old")),
         ("joint", None),
         ("mitm-plus", "task"),
     ]
+
+
+def test_a_project_of_version_0_1_has_both_readings_under_its_own_names(project):
+    def as_it_was(declared):
+        experiments = declared["experiments"]
+        experiments["mitm-norm-task"] = experiments.pop("mitm")
+        experiments["mitm"] = experiments.pop("mitm-norm-old")
+
+    edit_yaml(project / "stages/experiments.yaml", as_it_was)
+    jobs = headline.headline_jobs(Project.open("paper"), NAMED["cifar100"].outline("cifar100"))
+    readings = [(job.name, job.spec.settings["trailing_norm"]) for job in jobs[:2]]
+    assert readings == [("mitm", "old"), ("mitm-norm-task", "task")]
 
 
 def test_without_a_gpu_it_prints_the_cost_and_reads_no_images(project, cli, monkeypatch):
@@ -103,7 +115,7 @@ def test_it_records_each_run_as_it_ends_resumes_and_shows_the_published(
 
     def interrupted(runner):
         for progress in run(runner):
-            if (recorded / "mitm-norm-task").exists() and progress.task == 4:
+            if (recorded / "mitm-norm-old").exists() and progress.task == 4:
                 raise KeyboardInterrupt
             yield progress
 

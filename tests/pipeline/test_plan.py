@@ -1,5 +1,6 @@
 """params.yaml, the profiles, and the runs that they resolve to."""
 
+import shutil
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -7,7 +8,8 @@ from itertools import islice
 import numpy as np
 import pytest
 from support import tiny
-from support.projects import edit_yaml, paint, shell
+from support.dumps import declarations
+from support.projects import ROOT, edit_yaml, paint, shell
 
 from cilrepro.config.profiles import load_profile
 from cilrepro.config.project import Project
@@ -23,9 +25,16 @@ from cilrepro.reporting.analysis.layout import Layout
 from cilrepro.training.runner import Runner
 
 
-@pytest.fixture
-def paper(project, monkeypatch):
+@pytest.fixture(scope="module")
+def paper(tmp_path_factory):
     """The paper profile's plans. The data does not enter into the settings."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(declarations(tmp_path_factory.mktemp("paper")))
+        shutil.copy(ROOT / "params.yaml", ".")
+        return plan_on_digits(patch)
+
+
+def plan_on_digits(monkeypatch):
     opened = Project.open("paper")
     digits = opened.catalogue.prepare("digits")
     sizes = {"cifar100": 32, "cifar10": 32, "imagenet100": 224}
@@ -63,18 +72,26 @@ def test_the_paper_profile_has_murata_s_protocols(paper):
     assert paper["co2l"][0].task_sizes == [2] * 5
 
 
-def test_each_of_the_230_published_cells_has_runs_in_the_paper_profile(paper):
+def test_each_of_the_230_published_cells_has_runs_in_the_paper_profile(paper, project):
     project = Project.open()
     cells = Layout.of(project).cells(project).query("printed")
     assert cells["paper"].isin(["mitm", "murata"]).sum() == 230
     assert all(paper[name] for name in cells["experiment"])
 
 
-def test_the_paper_profile_evaluates_every_step_wherever_a_table_reports_min_acc(paper):
+def test_the_paper_profile_evaluates_every_step_wherever_a_table_reports_min_acc(paper, project):
     project = Project.open()
     cells = Layout.of(project).cells(project)
     needed = cells.query("metric == 'min_acc' and experiment != '' and published.notna()")
     assert {paper[name][0].settings["eval_every"] for name in needed["experiment"]} == {1}
+
+
+def test_the_papers_tables_divide_eq_6_by_a_task_s_classes_and_a_bare_run_does_not(paper, project):
+    opened = Project.open()
+    cells = Layout.of(opened).cells(opened).query("printed and paper == 'mitm'")
+    settings = [paper[name][0].settings for name in set(cells["experiment"])]
+    assert [each["trailing_norm"] for each in settings if "trailing_norm" in each] == ["task"] * 13
+    assert resolve_settings("mitm", load_profile("paper"), {})["trailing_norm"] == "old"
 
 
 def test_a_few_steps_of_the_paper_profile_run_on_the_cpu(paper):

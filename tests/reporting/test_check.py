@@ -179,7 +179,8 @@ def test_mitm_without_its_trailing_loss_fails(few, cli):
     out = "data/quick/train/mitm/seed-0"
     assert guard in file.read_text()
     file.write_text(file.read_text().replace(guard, "if False:"))
-    shell(few, "python3", "-m", "cilrepro", "run", "mitm", "--data", "digits", "--out", out)
+    words = ["run", "mitm", "--data=digits", "--set=trailing_norm=task", "--out", out]
+    shell(few, "python3", "-m", "cilrepro", *words)
     status, output = check_cells(cli, "quick", [])
     assert status == 1
     assert "mitm-1, cifar100-10, MITM, aia: not as recorded" in output

@@ -21,10 +21,10 @@ from cilrepro.reporting.render.figures.capacity import MULTIPLY_ADDS
 def report(tmp_path_factory):
     with chdir(dumps.declarations(tmp_path_factory.mktemp("figures"))):
         project = Project.open("laptop")
-        finals = {"mitm": 32, "lwf-ss": 31, "mitm-norm-task": 35, "lwf-ss-norm-task": 27}
+        finals = {"mitm": 35, "lwf-ss": 27, "mitm-norm-old": 32, "lwf-ss-norm-old": 31}
         for name, final in finals.items():
             dumps.dump(project, f"{name}-whole", 0, final, backbone="resnet10-small")
-        for name, final in (("mitm-norm-task-fifth", 29), ("lwf-ss-table4", 28)):
+        for name, final in (("mitm-table4", 29), ("lwf-ss-norm-old-fifth", 28)):
             dumps.dump(project, name, 0, final, backbone="resnet10-small", epochs=1)
         for name, final in (("mitm-larger-fifth", 44), ("lwf-ss-larger-fifth", 40)):
             dumps.dump(project, name, 0, final, backbone="resnet10-medium", epochs=1)
@@ -53,8 +53,13 @@ def test_the_lead_is_taken_between_runs_on_the_same_network_and_schedule(draw):
 
 def test_the_readings_show_the_last_row_beside_the_published_faa(draw):
     *ours, published = draw("readings")
-    assert ours == [[[1, final], [2, final]] for final in (32, 31, 35, 27)]
+    assert ours == [[[1, final], [2, final]] for final in (35, 27, 32, 31)]
     assert published[0][1] == 49.57
+
+
+def test_the_scale_has_a_line_for_each_reading_and_each_published_point_once(draw):
+    by_task = [[[1, 29], [100, 35]], [[100, 49.57]], [[100, 27]], [[100, 39.5]]]
+    assert draw("scale") == [*by_task, [[100, 32]], [[1, 28], [100, 31]]]
 
 
 @pytest.mark.parametrize("backbone", BACKBONES)

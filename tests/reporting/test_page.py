@@ -17,8 +17,8 @@ from cilrepro.reporting.render.page import render_page
 from cilrepro.reporting.render.recorded_tables import committed_tables
 from cilrepro.reporting.report import write_report
 
-MITM = ["mitm", "mitm-lambda-1.0", "mitm-lambda-0.5", "mitm-whole", "mitm-norm-task-whole"]
-PAIRS = {"Old": ["mitm-whole", "ewc"], "Both": MITM[3:], "Neither": ["ewc", "lwf"]}
+MITM = ["mitm", "mitm-lambda-1.0", "mitm-lambda-0.5", "mitm-whole", "mitm-norm-old-whole"]
+PAIRS = {"Old": ["mitm-norm-old-whole", "ewc"], "Both": MITM[3:], "Neither": ["ewc", "lwf"]}
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +52,7 @@ def test_one_value_stands_for_a_paper_and_leads_to_the_other_schedules(laptop):
     for name, final in zip(MITM[2:], (20, 32, 35), strict=True):
         dump(laptop, name, 0, final)
     schedules = Schedules(Provenance(laptop, gathered(laptop)))
-    assert schedules.of("mitm-whole") == ["mitm", "mitm-norm-task-whole", "mitm-whole"]
+    assert schedules.of("mitm-whole") == ["mitm", "mitm-norm-old-whole", "mitm-whole"]
     assert schedules.others("mitm-lambda-1.0") == schedules.others("mitm")
     assert schedules.others("mitm-lambda-0.5") == schedules.others("ewc") == []
     page = render_page(contents_of(laptop), [])
@@ -61,9 +61,10 @@ def test_one_value_stands_for_a_paper_and_leads_to_the_other_schedules(laptop):
     assert 'href="#run-mitm-whole">MITM at other schedules' in card
     assert 'MITM <a class="others" href="#run-mitm">' in part(page, 'id="table-mitm-1"', "</table>")
     others = part(part(page, 'id="run-mitm-whole"', "</details>"), "<tbody>", "</tbody>")
-    assert re.findall('href="#run-(.*?)"', others) == ["mitm", "mitm-norm-task-whole"]
-    assert "6 epochs a task at rate 0.01, Eq. 6 divided by all old classes; 1 seed 17.00" in words(
-        others
+    assert re.findall('href="#run-(.*?)"', others) == ["mitm", "mitm-norm-old-whole"]
+    assert (
+        "6 epochs a task at rate 0.01, Eq. 6 divided by one task's classes; 1 seed 17.00"
+        in words(others)
     )
 
 
@@ -74,7 +75,7 @@ def test_a_verdict_is_marked_with_the_reading_that_its_runs_used(laptop):
     report = contents_of(laptop)
     old, both, neither = (finding.readings.get("trailing_norm") for finding in report.findings)
     assert old == "Our reading of Eq. 6: divided by all old classes" and neither is None
-    assert "all old classes for MITM; divided by one task's classes for MITM, Eq. 6" in both
+    assert "one task's classes for MITM; divided by all old classes for MITM, Eq. 6" in both
     page = render_page(report, [])
     assert f'href="#reading-trailing_norm">◊ {old}</a>' in part(page, "<p>Old ", "</li>")
     assert "◊" not in part(page, "<p>Neither ", "</li>")

@@ -92,7 +92,7 @@ def test_benchmarks_are_columns_for_one_metric_and_blocks_for_several(report):
 
 def test_a_gap_from_thinned_evaluation_is_marked_as_a_lower_bound(report):
     rows = {line[0]: line[2:] for line in lines_of(report, "stability")[:8]}
-    assert rows["LwF-SS"] == ["30.00", "≤ 20.00", "≥ 10.00"]
+    assert rows["LwF-SS, Eq. 6 as a mean"] == ["30.00", "≤ 20.00", "≥ 10.00"]
     assert rows["MITM"] == ["50.00", "20.00", "30.00"]
     assert "≥ marks a lower bound" in table_of(report, "stability")
     assert r"\textbf{10.00}" not in table_of(report, "stability", "tex")  # it may not be the least

@@ -51,8 +51,10 @@ def test_every_published_cell_has_an_experiment_on_its_benchmark(declared):
     exact = {name for name, experiment in project.experiments.items() if experiment.min_acc}
     published = cells.dropna(subset="published").query("metric == 'min_acc'")
     twins = {name for name in exact if project.experiments[name].budget == "exact"}
-    unpublished = {"mitm-lambda-1.0", "lwf-ss", "mitm-larger", "lwf-ss-larger"}
-    assert exact - twins - unpublished == set(published["experiment"])
+    # The others are marked so as to be the same run as one of these in `paper`.
+    others = exact - twins - set(published["experiment"])
+    assert exact >= set(published["experiment"])
+    assert {project.experiments[name].method for name in others} == {"mitm", "lwf-ss"}
 
     def kinds(names):
         return {(project.experiments[n].method, project.experiments[n].benchmark) for n in names}
@@ -105,7 +107,7 @@ def test_notes_give_each_fact_once_and_say_which_runs_are_shared(quick):
 def test_the_stand_in_is_named_and_the_scale_copes_with_shared_and_missing_runs(quick):
     for name, final in (("mitm-tinyimagenet", 60), ("efc-tinyimagenet", 40)):
         dump(quick, name, 0, final)
-    for name in ("mitm-table4", "mitm-whole"):
+    for name in ("mitm-norm-old-fifth", "mitm-norm-old-whole"):
         for seed, final in enumerate((40, 44)):
             dump(quick, name, seed, final, epochs=6, backbone="convnet")
     dump(quick, "mitm-short", 0, 30, epochs=1, backbone="convnet")
@@ -118,17 +120,17 @@ def test_the_stand_in_is_named_and_the_scale_copes_with_shared_and_missing_runs(
     assert found.evidence.startswith("Forgetting on digits as a stand-in for Tiny ImageNet: 50.0")
 
     assert [line.texts()[:3] for line in report.tables["scale"].blocks[0].lines()[:4]] == [
-        ["MITM, 1 epoch", "ours", "30.00"],
+        ["MITM, Eq. 6 as a mean, 1 epoch", "ours", "30.00"],
         ["MITM, half", "ours", "not run"],
-        ["MITM, 6 epochs", "ours", "42.00 ± 2.8"],
+        ["MITM, Eq. 6 as a mean, 6 epochs", "ours", "42.00 ± 2.8"],
         ["", "published", "49.57 ± 0.5"],
     ]
     figure = scale(figure_data(quick, report.layout.figures["scale"], cells=report.cells))
     faa = figure.axes[0]
     points = [line.get_xydata().tolist() for line in faa.lines]
-    assert points == [[[1, 30], [6, 42]], [[100, 49.57]], [[100, 39.5]]]
+    assert points == [[[100, 49.57]], [[100, 39.5]], [[1, 30], [6, 42]]]
     assert faa.collections[0].get_offsets().tolist() == [[1, 30], [6, 40], [6, 44]]
-    published = [text.get_text() for text in figure.legends[0].texts][1:]
+    published = [text.get_text() for text in figure.legends[0].texts][:2]
     assert faa.get_xscale() == "log" and all("(ResNet-18)" in text for text in published)
 
 

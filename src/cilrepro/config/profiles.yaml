@@ -13,7 +13,7 @@ quick:
   epoch_share: 0.06
   lr_factor: 3
   settings: {backbone: convnet, precision: fp32, threads: 1, eval_every: 40, eval_dense: 4}
-  methods:  # the stand-in has an eighth of CIFAR's images, so large batches leave too few steps
+  methods: &quick  # the stand-in has an eighth of CIFAR's images, so large batches leave too few steps
     dmc: {student_batch_size: 32, epochs: 4}
     lwf-ldc: {batch_size: 32, epochs: 4, projector_steps: 100, projector_lr: 0.01}
     efc: {lr: 0.003}  # its new rows start at random, and Adam moves them by one rate a step
@@ -33,6 +33,9 @@ quick:
   budgets:
     short: {epoch_share: 0.01}
     half: {epoch_share: 0.03}
+    # Under `trailing_norm: task`, logit distillation diverges at three times its published rate.
+    table4: &published_rate {methods: {<<: *quick, logit-distillation: {lr: 0.01}}}
+    exact: *published_rate
 
 laptop:
   seeds: [0]

@@ -10,7 +10,7 @@ from cilrepro.datasets.named import NAMED
 from cilrepro.errors import Failed, UserError
 from cilrepro.launch.local import LaunchOptions, estimate, launch
 from cilrepro.launch.workload import Work, work_per_job
-from cilrepro.pipeline.headline_table import OPTIONAL, PUBLISHED_ROWS, headline_table
+from cilrepro.pipeline.headline_table import PUBLISHED_ROWS, REQUIRED, headline_table
 from cilrepro.pipeline.recording import record_thinned, recorded_equivalent
 from cilrepro.reporting.render.recorded_tables import write_tables
 from cilrepro.store.folder import RunFolder
@@ -56,11 +56,11 @@ def run_headline(path: Path | None, options: LaunchOptions) -> None:
 
 
 def headline_jobs(project: Project, data: DatasetInfo) -> list[Job]:
-    """Seed 0 of each experiment. Neither params.yaml nor the profile's `exact_min_acc` applies."""
-    jobs = []
+    """Seed 0 of each distinct run. Neither params.yaml nor `exact_min_acc` applies."""
+    jobs: dict[str, Job] = {}
     for name in PUBLISHED_ROWS:
         if name not in project.experiments:
-            if name in OPTIONAL:
+            if name not in REQUIRED:
                 continue
             raise UserError(f"The headline needs the experiment {name}, which {EXPERIMENTS} lacks.")
         experiment = project.experiments[name]
@@ -70,8 +70,8 @@ def headline_jobs(project: Project, data: DatasetInfo) -> list[Job]:
         images = data if benchmark.flip else data.unflipped()
         chosen = benchmark.settings | experiment.settings
         spec = resolve(experiment.method, images, project.scale_of(experiment), chosen, 0)
-        jobs.append(project.job(name, spec))
-    return jobs
+        jobs.setdefault(spec.key, project.job(name, spec))
+    return list(jobs.values())
 
 
 def _prepare(project: Project, path: Path | None) -> DatasetInfo:
@@ -96,7 +96,7 @@ def _prepare(project: Project, path: Path | None) -> DatasetInfo:
 def _work_summary(jobs: list[Job]) -> list[str]:
     """A summary of the runs, and the throughput that a device needs to finish within the goal."""
     work, multiplications = Work(), 0.0
-    for _, load, own, _ in work_per_job(list({job.folder: job for job in jobs}.values())):
+    for _, load, own, _ in work_per_job(jobs):
         work += own
         multiplications += load.multiplications(own)
     operations, seconds = 2 * multiplications, 60 * _GOAL
@@ -109,11 +109,12 @@ def _work_summary(jobs: list[Job]) -> list[str]:
 
 
 def _record(project: Project, job: Job) -> None:
-    if obstacle := record_thinned(job, project.recorded):
-        print(f"{job.label} stays in {job.folder.path}, and is not recorded: {obstacle}.")
-    else:
-        print(f"Recorded {job.dump(project.recorded)}.", flush=True)
-        write_tables(project)
+    with project.lock("recorded"):
+        if obstacle := record_thinned(job, project.recorded):
+            print(f"{job.label} stays in {job.folder.path}, and is not recorded: {obstacle}.")
+        else:
+            print(f"Recorded {job.dump(project.recorded)}.", flush=True)
+            write_tables(project)
 
 
 def _show(project: Project, results: dict[str, RunFolder | None]) -> None:

@@ -12,13 +12,14 @@ _MITM, _LWF_SS = ("1", "MITM"), ("4", "Logit distillation + separated softmax")
 # Each experiment's table and row in MITM's paper.
 PUBLISHED_ROWS = {
     "mitm": _MITM,
-    "mitm-norm-task": _MITM,
+    "mitm-norm-task": _MITM,  # in a project of version 0.1, `mitm` has the other reading
+    "mitm-norm-old": _MITM,
     "lwf-ss": _LWF_SS,
-    "lwf-ss-norm-task": _LWF_SS,
+    "lwf-ss-norm-old": _LWF_SS,
     "joint": ("1", "Joint training"),
     "mitm-plus": None,  # our own
 }
-OPTIONAL = ("lwf-ss-norm-task", "mitm-plus")  # a project of version 0.1 lacks them
+REQUIRED = ("mitm", "lwf-ss", "joint")
 _METRICS = ("faa", "aia", "forgetting", "min_acc", "fa_sigma")
 _LEGEND = (
     "In percent: ours at seed 0 (published). ≤ marks a bound, since not every step was scored."

@@ -23,10 +23,12 @@ def scale(data: FigureData) -> Figure:
     figure = column_figure(3.7)
     panels = dict(zip(_AXIS_LABELS, figure.subplots(2, sharex=True), strict=True))
     handles, ticks = {}, {PUBLISHED_EPOCHS}
-    for method, style in palette(each.method for each in data.shown.values()).items():
-        names = [name for name, each in data.shown.items() if each.method == method]
-        runs, label = _by_epochs(data.results, names), data.label(names[0])
-        published = data.published(method)
+    methods = set()  # a method's published point goes with its first line
+    for label, style in palette(map(data.label, data.shown)).items():
+        names = [name for name in data.shown if data.label(name) == label]
+        runs, method = _by_epochs(data.results, names), data.shown[names[0]].method
+        published = pd.Series() if method in methods else data.published(method)
+        methods.add(method)
         ticks |= set(runs["epochs"])
         for metric, panel in panels.items():
             if len(runs):
