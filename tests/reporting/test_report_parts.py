@@ -12,8 +12,8 @@ from cilrepro.config.profiles import load_profile
 from cilrepro.config.project import Project
 from cilrepro.datasets.named import NAMED
 from cilrepro.errors import UserError
-from cilrepro.evaluation.results import Results
-from cilrepro.reporting.analysis.claims import AT_LEAST, AT_MOST, Estimate, compare
+from cilrepro.evaluation.results import AT_LEAST, AT_MOST, Results
+from cilrepro.reporting.analysis.claims import Estimate, compare
 from cilrepro.reporting.analysis.intervals import critical_t, paired
 from cilrepro.reporting.analysis.layout import Claim, Layout
 from cilrepro.reporting.analysis.notes import Notes
@@ -87,6 +87,15 @@ def test_what_laptop_shows_together_has_one_network_and_one_share_of_its_schedul
     assert set(mixed) == {"scale", "figure scale", "figure capacity"}
     assert len({rest[1] for rest in mixed["figure capacity"]}) == 1
     assert len({rest[1:] for rest in mixed["scale"]}) == 1
+
+
+def test_a_thinned_min_acc_is_a_bound_unless_it_is_zero(quick):
+    for name, final, exact in (("mitm", 50, False), ("ewc", 0, False), ("lwf", 50, True)):
+        dump(quick, name, 0, final, exact)
+    results, names = gathered(quick), ("mitm", "ewc", "lwf", "efc")
+    assert [results.bound(name, "min_acc") for name in names] == [AT_MOST, "", "", ""]
+    assert [results.bound(name, "stability_gap") for name in names] == [AT_LEAST, AT_LEAST, "", ""]
+    assert results.bound("mitm", "faa") == ""
 
 
 def test_notes_give_each_fact_once_and_say_which_runs_are_shared(quick):

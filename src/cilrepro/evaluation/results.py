@@ -23,6 +23,7 @@ BY_CLASSIFIER = {
     "faa_gaussian_unmoved": ("gaussian", "none"),
 }
 MEASURES = (*metrics.METRICS, "stability_gap", *BY_CLASSIFIER)
+AT_MOST, AT_LEAST = "≤ ", "≥ "
 _RUN = ["experiment", "seed", "class_order", "run"]
 
 
@@ -87,6 +88,13 @@ class Results:
 
     def of(self, experiment: str) -> pd.DataFrame:
         return self._runs[experiment] if experiment in self._runs else self.runs.iloc[:0]
+
+    def bound(self, experiment: str, metric: str) -> str:
+        """`AT_MOST` or `AT_LEAST` if unscored steps could change the metric, or else empty."""
+        runs = self.of(experiment).dropna(subset=metric)
+        if metric == "min_acc":  # no step can score less than 0
+            return "" if runs.loc[runs[metric] > 0, "min_acc_exact"].all() else AT_MOST
+        return AT_LEAST if metric == "stability_gap" and not runs["gap_exact"].all() else ""
 
     def specs(self, experiment: str) -> list[RunSpec]:
         return self._specs.get(experiment, [])

@@ -56,9 +56,6 @@ class RunRequest:
         sizes = [each.size for each in backbones if each and each.size]
         return replace(self.read_options, backbone_size=max(sizes, default=None))
 
-    def check_output(self, out: Path) -> None:
-        check_outside_images(out, self.data)
-
     def spec(
         self,
         images: DatasetInfo,
@@ -84,7 +81,7 @@ def check_outside_images(out: Path, data: str) -> None:
 
 def run_once(request: RunRequest, seed: int, out: Path, options: LaunchOptions) -> None:
     request.settings({})
-    request.check_output(out)
+    check_outside_images(out, request.data)
     find_device(options.device)
     catalogue, folder = request.catalogue, RunFolder(out := out.expanduser())
     images = catalogue.prepare(request.data, request.image_size, request.reading([{}]))

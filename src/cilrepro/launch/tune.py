@@ -18,7 +18,7 @@ from cilrepro.errors import Failed, UserError, counted, unknown
 from cilrepro.evaluation.metrics import METRICS as METRIC_NAMES
 from cilrepro.files import read_json, write_atomic, write_json
 from cilrepro.launch.local import LaunchOptions, fetch_backbones, launch, warn_without_gpu
-from cilrepro.launch.single import RunRequest
+from cilrepro.launch.single import RunRequest, check_outside_images
 from cilrepro.store.folder import METRICS
 from cilrepro.store.job import Job
 from cilrepro.training.hardware import find_device
@@ -45,7 +45,7 @@ class Search:
     def run(self, out: Path, options: LaunchOptions) -> tuple[str, list[str]]:
         """Returns the ranking as text, and the best trial as KEY=VALUE words."""
         trials, request = self._trials(), self.request
-        request.check_output(out)
+        check_outside_images(out, request.data)
         find_device(options.device)
         share, size = self.validation_share, request.image_size
         images = request.catalogue.validation(request.data, size, share, request.reading(trials))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from cilrepro.evaluation.results import AT_LEAST, AT_MOST
 from cilrepro.reporting.analysis.provenance import MADE_BY, Provenance
 from cilrepro.reporting.analysis.references import References
 from cilrepro.reporting.analysis.tolerances import Judgement
@@ -43,14 +44,12 @@ def measure(cells: pd.DataFrame, provenance: Provenance) -> pd.DataFrame:
         }
 
     def value(name: str, metric: str) -> dict[str, object]:
-        runs = provenance.results.of(name)
-        values = runs[metric]
-        found = values.notna().any()
+        values, bound = provenance.results.of(name)[metric], provenance.results.bound(name, metric)
         return {
             "mean": values.mean(),
             "std": values.std(),
-            "upper_bound": metric == "min_acc" and found and not runs["min_acc_exact"].all(),
-            "lower_bound": metric == "stability_gap" and found and not runs["gap_exact"].all(),
+            "upper_bound": bound == AT_MOST,
+            "lower_bound": bound == AT_LEAST,
         } | facts(name)
 
     values = map(value, cells["experiment"], cells["metric"])

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from math import sqrt
 
+from cilrepro.evaluation.results import AT_LEAST, AT_MOST
 from cilrepro.reporting.analysis.glossary import LABELS
 from cilrepro.reporting.analysis.layout import Claim, Side
 from cilrepro.reporting.analysis.notes import Notes
@@ -13,7 +14,6 @@ HOLDS, FAILS, NOISE = "holds", "does not hold", "within noise"
 BOUND, NOT_RUN = "only a bound", "not run"
 VERDICTS = (HOLDS, FAILS, NOISE, BOUND, NOT_RUN)
 STANDARD_ERRORS = 2
-AT_MOST, AT_LEAST = "≤ ", "≥ "
 
 
 @dataclass(frozen=True)
@@ -104,11 +104,7 @@ def _estimate(
     count = min(len(values), provenance.repeats(side).independent)
     few = count < ENOUGH_SEEDS
     deviation = values.std() if not few else record[1] if record else tolerances.assumed_deviation
-    bound = ""
-    if metric == "min_acc" and not runs["min_acc_exact"].all() and values.any():  # 0 is the floor
-        bound = AT_MOST
-    elif metric == "stability_gap" and not runs["gap_exact"].all():
-        bound = AT_LEAST
+    bound = provenance.results.bound(side, metric)
     experiment = project.experiments[side]
     benchmarks = {project.experiments[other].benchmark for other in claim.experiments()}
     title = experiment.title

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import pandas as pd
 
-from cilrepro.reporting.analysis.claims import AT_LEAST, AT_MOST
+from cilrepro.evaluation.results import AT_LEAST, AT_MOST
 from cilrepro.reporting.analysis.glossary import TERMS
 from cilrepro.reporting.analysis.provenance import OLDER, SAMPLE
 from cilrepro.reporting.analysis.tolerances import Verdict

@@ -89,7 +89,7 @@ def _draw(panel: Axes, lines: pd.DataFrame, style: dict[str, Any], end: float) -
 def deepest_gaps(data: FigureData) -> list[str]:
     """The numbers that the claims on the gap are judged by."""
     runs = {name: data.results.of(name).dropna(subset="stability_gap") for name in data.ran}
-    exact = {name: each["gap_exact"].all() for name, each in runs.items() if len(each)}
+    exact = {n: not data.results.bound(n, "stability_gap") for n in runs if len(runs[n])}
     gaps = [
         f"{'' if exact[name] else 'at least '}{runs[name]['stability_gap'].mean():.1f} "
         f"for {data.shown[name].title}"
