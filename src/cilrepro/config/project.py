@@ -1,11 +1,12 @@
 """A pipeline project: its parameters, its experiments and the paths of their files."""
 
 import re
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from filelock import BaseFileLock, FileLock
+from filelock import FileLock
 from pydantic import ConfigDict, Field, PositiveInt
 
 from cilrepro.config.params import Params, Seeds
@@ -165,9 +166,9 @@ class Project:
         """The committed dumps, which no stage writes."""
         return self.root / "reports" / "recorded" / self.profile.name
 
-    def lock(self, name: str) -> BaseFileLock:
+    def lock(self, name: str) -> AbstractContextManager[object]:
         """Makes launchers take turns at files that each of them reads and then rewrites."""
-        return FileLock(self.store / "locks" / name)
+        return nullcontext() if self.dry_run else FileLock(self.store / "locks" / name)
 
     def output(self, stage: str) -> Path:
         return stage_output(self.root, self.profile.name, stage)
