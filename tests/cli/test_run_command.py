@@ -27,6 +27,12 @@ def contents(folder):
     return {f: (f.read_bytes(), f.stat().st_mtime_ns) for f in Path(folder).rglob("*.*")}
 
 
+def test_a_min_acc_of_zero_is_not_called_a_bound(cli):
+    _, output = cli("run", "finetune", *SMALL, "--set", "epochs=12", "--out", "out")
+    assert not json.loads(Path("out/run.json").read_text())["min_acc_exact"]
+    assert "min_acc             0.00\n" in output
+
+
 def test_a_run_leaves_the_documented_files(cli):
     status, output = cli(*RUN, "--seed", "3", "--set", "lr=1e-2", "--set", "lambda=0.8")
     assert status == 0

@@ -58,8 +58,8 @@ def test_the_readings_show_the_last_row_beside_the_published_faa(draw):
 
 
 def test_the_scale_has_a_line_for_each_reading_and_each_published_point_once(draw):
-    by_task = [[[1, 29], [100, 35]], [[100, 49.57]], [[100, 27]], [[100, 39.5]]]
-    assert draw("scale") == [*by_task, [[100, 32]], [[1, 28], [100, 31]]]
+    by_task, as_mean = [[[1, 29], [100, 35]], [[100, 27]]], [[[100, 32]], [[1, 28], [100, 31]]]
+    assert draw("scale") == [*by_task, *as_mean, [[100, 49.57]], [[100, 39.5]]]
 
 
 @pytest.mark.parametrize("backbone", BACKBONES)

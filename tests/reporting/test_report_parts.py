@@ -137,9 +137,9 @@ def test_the_stand_in_is_named_and_the_scale_copes_with_shared_and_missing_runs(
     figure = scale(figure_data(quick, report.layout.figures["scale"], cells=report.cells))
     faa = figure.axes[0]
     points = [line.get_xydata().tolist() for line in faa.lines]
-    assert points == [[[100, 49.57]], [[100, 39.5]], [[1, 30], [6, 42]]]
+    assert points == [[[1, 30], [6, 42]], [[100, 49.57]], [[100, 39.5]]]
     assert faa.collections[0].get_offsets().tolist() == [[1, 30], [6, 40], [6, 44]]
-    published = [text.get_text() for text in figure.legends[0].texts][:2]
+    published = [text.get_text() for text in figure.legends[0].texts][1:]
     assert faa.get_xscale() == "log" and all("(ResNet-18)" in text for text in published)
 
 

@@ -34,26 +34,17 @@ def run(
 ) -> None:
     """Do one run. The same command resumes it, or returns at once if it is finished."""
     from cilrepro.api import load_run
-    from cilrepro.evaluation.metrics import compute_metrics
+    from cilrepro.cli.printing import print_classifiers, print_metrics
     from cilrepro.launch.local import LaunchOptions
     from cilrepro.launch.single import RunRequest, run_once
-    from cilrepro.store.counts import read_classifier_counts
 
     overrides = options.parse_settings(set_, tasks)
     read_options = ReadOptions(label_column, skip_unreadable)
     request = RunRequest(method, data, profile, overrides, image_size, flip, read_options)
     run_once(request, seed, out, LaunchOptions(1, device, capture, compile))
     done = load_run(out)
-    for name, value in done.metrics.items():
-        bound = name == "min_acc" and value is not None and not done.record["min_acc_exact"]
-        shown = "undefined" if value is None else f"{value:.2f}"
-        print(f"{name:<15}{shown:>9}{'  (upper bound: evaluation was thinned)' if bound else ''}")
-    if compared := read_classifier_counts(done.path):
-        print(f"\n{'classifier':<12}{'drift':<8}{'faa':>7}{'aia':>7}")
-    for (classifier, drift), counts in compared.items():
-        metrics = compute_metrics(counts, done.curve[:0])
-        values = "".join(f"{v:7.2f}" for v in (metrics["faa"], metrics["aia"]) if v is not None)
-        print(f"{classifier:<12}{drift:<8}{values}")
+    print_metrics(done)
+    print_classifiers(done)
 
 
 @app.command()

@@ -27,6 +27,11 @@ AT_MOST, AT_LEAST = "≤ ", "≥ "
 _RUN = ["experiment", "seed", "class_order", "run"]
 
 
+def min_acc_is_bound(min_acc: float | None, exact: bool) -> bool:
+    """Whether an unscored step could lower a run's min-ACC. No step can score less than 0."""
+    return min_acc is not None and min_acc > 0 and not exact
+
+
 @dataclass(frozen=True)
 class Results:
     """Each table starts with the columns `experiment, seed, class_order, run`.
@@ -92,8 +97,10 @@ class Results:
     def bound(self, experiment: str, metric: str) -> str:
         """`AT_MOST` or `AT_LEAST` if unscored steps could change the metric, or else empty."""
         runs = self.of(experiment).dropna(subset=metric)
-        if metric == "min_acc":  # no step can score less than 0
-            return "" if runs.loc[runs[metric] > 0, "min_acc_exact"].all() else AT_MOST
+        if metric == "min_acc":
+            return (
+                AT_MOST if any(map(min_acc_is_bound, runs[metric], runs["min_acc_exact"])) else ""
+            )
         return AT_LEAST if metric == "stability_gap" and not runs["gap_exact"].all() else ""
 
     def specs(self, experiment: str) -> list[RunSpec]:

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from cilrepro.config.project import Project
+from cilrepro.evaluation.results import AT_MOST, min_acc_is_bound
 from cilrepro.files import read_json
 from cilrepro.reporting.analysis.glossary import LABELS
 from cilrepro.reporting.analysis.published import read_published
@@ -37,8 +38,8 @@ def headline_table(project: Project, folders: dict[str, RunFolder]) -> str:
             ours, place = metrics[metric], PUBLISHED_ROWS[name]
             theirs = published.get((*place, metric)) if place else None
             text = "-" if ours is None else f"{ours:.2f}"
-            if metric == "min_acc" and ours is not None and not folder.record()["min_acc_exact"]:
-                text = f"≤ {text}"
+            if metric == "min_acc" and min_acc_is_bound(ours, folder.record()["min_acc_exact"]):
+                text = AT_MOST + text
             row[LABELS[metric]] = text if theirs is None else f"{text} ({theirs:.2f})"
         rows[name] = row
     return f"{pd.DataFrame.from_dict(rows, orient='index').to_string()}\n{_LEGEND}"

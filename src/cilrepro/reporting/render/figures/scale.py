@@ -23,24 +23,22 @@ def scale(data: FigureData) -> Figure:
     figure = column_figure(3.7)
     panels = dict(zip(_AXIS_LABELS, figure.subplots(2, sharex=True), strict=True))
     handles, ticks = {}, {PUBLISHED_EPOCHS}
-    methods = set()  # a method's published point goes with its first line
-    for label, style in palette(map(data.label, data.shown)).items():
-        names = [name for name in data.shown if data.label(name) == label]
-        runs, method = _by_epochs(data.results, names), data.shown[names[0]].method
-        published = pd.Series() if method in methods else data.published(method)
-        methods.add(method)
+    styles = palette(map(data.label, data.shown))
+    for label, style in styles.items():
+        runs = _by_epochs(data.results, [name for name in data.shown if data.label(name) == label])
+        if runs.empty:
+            continue
         ticks |= set(runs["epochs"])
+        networks = ", ".join(runs["backbone"].unique())
         for metric, panel in panels.items():
-            if len(runs):
-                networks = ", ".join(runs["backbone"].unique())
-                means = runs.groupby("epochs")[metric].mean()
-                (handles[f"{label}, here ({networks})"],) = panel.plot(means, **style)
-                panel.scatter(
-                    runs["epochs"], runs[metric], s=50, lw=0.8, marker="_", c=style["color"]
-                )
-            if metric in published:
-                (point,) = panel.plot(PUBLISHED_EPOCHS, published[metric], **style | HOLLOW)
-                handles[f"{label}, published (ResNet-18)"] = point
+            means = runs.groupby("epochs")[metric].mean()
+            (handles[f"{label}, here ({networks})"],) = panel.plot(means, **style)
+            panel.scatter(runs["epochs"], runs[metric], s=50, lw=0.8, marker="_", c=style["color"])
+    for method in dict.fromkeys(each.method for each in data.shown.values()):
+        label = next(data.label(name) for name in data.shown if data.shown[name].method == method)
+        for metric, value in data.published(method).filter(list(panels)).to_dict().items():
+            (point,) = panels[metric].plot(PUBLISHED_EPOCHS, value, **styles[label] | HOLLOW)
+            handles[f"{label}, published (ResNet-18)"] = point
     for metric, panel in panels.items():
         panel.set(xscale="log", ylabel=_AXIS_LABELS[metric])
         panel.set_xticks(sorted(ticks), labels=map(str, sorted(ticks)))

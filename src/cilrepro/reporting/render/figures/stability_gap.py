@@ -88,15 +88,14 @@ def _draw(panel: Axes, lines: pd.DataFrame, style: dict[str, Any], end: float) -
 
 def deepest_gaps(data: FigureData) -> list[str]:
     """The numbers that the claims on the gap are judged by."""
-    runs = {name: data.results.of(name).dropna(subset="stability_gap") for name in data.ran}
-    exact = {n: not data.results.bound(n, "stability_gap") for n in runs if len(runs[n])}
-    gaps = [
-        f"{'' if exact[name] else 'at least '}{runs[name]['stability_gap'].mean():.1f} "
-        f"for {data.shown[name].title}"
-        for name in exact
+    gaps = pd.Series({name: data.results.of(name)["stability_gap"].mean() for name in data.ran})
+    bounds = {name for name in data.ran if data.results.bound(name, "stability_gap")}
+    parts = [
+        f"{'at least ' if name in bounds else ''}{gap:.1f} for {data.shown[name].title}"
+        for name, gap in gaps.dropna().to_dict().items()
     ]
-    remarks = [f"The deepest gap, in points: {'; '.join(gaps)}."] if gaps else []
-    if not all(exact.values()):
+    remarks = [f"The deepest gap, in points: {'; '.join(parts)}."] if parts else []
+    if bounds:
         remarks.append("Not every step was scored: dots mark those that were.")
     return remarks
 
