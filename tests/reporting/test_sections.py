@@ -119,11 +119,28 @@ def test_a_section_shows_its_table_apart_with_sources_and_verdicts(beyond):
     )
 
 
-def test_a_table_that_ran_wholly_at_the_published_scale_is_not_called_scaled_down(beyond):
-    dump(beyond, "frozen", 0, 92)
+@pytest.mark.parametrize(
+    ("runs", "start"),
+    [
+        ({"frozen": {}}, "At the published scale"),
+        ({"frozen": {}, "carried": {}}, "At the published scale"),
+        ({"carried": {}}, "Not scaled down"),  # it has no stated tolerance
+        ({"carried": {"epochs": 6}}, "Profile laptop: a scaled-down run"),
+    ],
+)
+def test_a_table_is_called_scaled_down_only_if_one_of_its_runs_is(beyond, runs, start):
+    for name, changes in runs.items():
+        dump(beyond, name, 0, 92, **changes)
     tables = contents_of(beyond).tables
-    assert tables["newer"].notes[0].startswith("At the published scale")
+    assert tables["newer"].notes[0].startswith(start)
     assert "scaled-down" in tables["mitm-1"].notes[0]
+
+
+def test_an_experiment_that_shortens_its_own_schedule_is_called_scaled_down(beyond):
+    short = {"method": "fetril", "benchmark": "cifar100-10", "settings": {"epochs": 6}}
+    declare(beyond.root, carried=short)
+    dump(project := Project.open(), "carried", 0, 92, epochs=6)
+    assert "scaled-down" in contents_of(project).tables["newer"].notes[0]
 
 
 @pytest.mark.parametrize(

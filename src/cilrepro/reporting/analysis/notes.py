@@ -7,7 +7,6 @@ from functools import cached_property
 
 import pandas as pd
 
-from cilrepro.config.project import Project
 from cilrepro.datasets.named import NAMED
 from cilrepro.errors import counted
 from cilrepro.reporting.analysis.layout import labels
@@ -17,13 +16,15 @@ from cilrepro.reporting.analysis.tolerances import PAPER, Verdict
 _SCALE = ("backbone", "epochs", "lr")  # always stated, so not repeated as departures
 
 
-def headnote(project: Project, cells: pd.DataFrame) -> str:
+def headnote(provenance: Provenance, cells: pd.DataFrame) -> str:
     """How far `cells` can be compared with the published values."""
-    profile, full = project.profile, at_published_scale(cells)["experiment"]
+    profile, full = provenance.project.profile, at_published_scale(cells)["experiment"]
     if profile.name == PAPER:
         return "Profile paper: the papers' own data, networks and schedules, except where noted."
-    if len(full) and cells.loc[cells["mean"].notna(), "experiment"].isin(full).all():
-        return "At the published scale: the whole data, and no departure from the recipe."
+    ran = set(cells.loc[cells["mean"].notna(), "experiment"])
+    if ran and all(map(provenance.not_scaled_down, ran - set(full))):
+        scale = "At the published scale" if len(full) else "Not scaled down"
+        return f"{scale}: the whole data, and no departure from the recipe."
     text = f"Profile {profile.name}: a scaled-down run, not a reproduction."
     if profile.stand_in:
         text += (

@@ -44,6 +44,11 @@ class Provenance:
             and all(s.data.name == self.declared(name) and not self.changes(name, s) for s in specs)
         )
 
+    def not_scaled_down(self, name: str) -> bool:
+        """Stricter than `as_published`: the experiment's own settings keep the recipe too."""
+        specs = self.results.specs(name)
+        return self.as_published(name) and not any(spec.departures for spec in specs)
+
     def declared(self, name: str) -> str:
         """The name or path of the set that an experiment's benchmark asks for."""
         return self.project.benchmarks[self.project.experiments[name].benchmark].data

@@ -20,7 +20,7 @@ def declared_table(
         places = [(benchmark, row) for benchmark, rows in table.rows.items() for row in rows]
         order = list(map(places.index, zip(cells["benchmark"], cells["row"], strict=True)))
         cells = cells.assign(order=order).sort_values("order", kind="stable")
-    remarks = [headnote(provenance.project, cells)]
+    remarks = [headnote(provenance, cells)]
     if table.by_epochs:
         cells, merged = _by_epochs(cells, provenance)
         remarks += [f"{dropped} is the same run as {kept}." for dropped, kept in merged.items()]

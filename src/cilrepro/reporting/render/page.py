@@ -52,7 +52,7 @@ def render_page(report: ReportData, figures: list[saved_figures.SavedFigure]) ->
         "placeholders": commands.placeholders,
     }
     return templates.get_template("page.html.jinja").render(
-        headnote=headnote(project, cells),
+        headnote=headnote(provenance, cells),
         needs=Notes(provenance).needs(project.experiments),
         printed=cells[cells["printed"]],
         ran=provenance.ran(project.experiments),

@@ -33,7 +33,7 @@ def committed_tables(project: Project) -> str:
     report = ReportData.of(replace(project, experiments=shown), results, live=False)
     parts = [
         f"# The recorded {profile} results\n",
-        f"{headnote(project, report.cells)}\n",
+        f"{headnote(report.provenance, report.cells)}\n",
         "`cilrepro record` wrote this file from the dumps beside it. It does not say whether the "
         f"code has changed since: `cilrepro report --profile {profile}` marks the runs that older "
         "code made, and adds the figures and each run's settings.\n",
