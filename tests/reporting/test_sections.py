@@ -136,6 +136,16 @@ def test_a_table_is_called_scaled_down_only_if_one_of_its_runs_is(beyond, runs, 
     assert "scaled-down" in tables["mitm-1"].notes[0]
 
 
+def test_a_frozen_run_is_given_no_schedule(beyond):
+    dump(beyond, "frozen", 0, 92, fields={"frozen": True})
+    dump(beyond, "carried", 0, 35, epochs=6)
+    report = contents_of(beyond)
+    (note,) = [note for note in report.tables["newer"].notes if note.startswith("Schedule")]
+    assert "no network is trained" in note and "6 epochs" in note and "100" not in note
+    assert "; no network is trained; " in report.provenance.scale(["frozen"])
+    assert "; 6 epochs a task; " in report.provenance.scale(["frozen", "carried"])
+
+
 def test_an_experiment_that_shortens_its_own_schedule_is_called_scaled_down(beyond):
     short = {"method": "fetril", "benchmark": "cifar100-10", "settings": {"epochs": 6}}
     declare(beyond.root, carried=short)

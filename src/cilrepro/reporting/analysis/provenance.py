@@ -18,6 +18,7 @@ from cilrepro.store.spec import RunSpec
 
 SAMPLE, OLDER = "§", "¶"  # footnote marks: run on part of a data set, run by older code
 _SIZE_TOLERANCE = 0.01  # copies of ImageNet differ by a few training images
+_FROZEN = "no network is trained"  # such a run's settings hold a schedule that it never used
 
 
 @dataclass(frozen=True)
@@ -99,8 +100,9 @@ class Provenance:
         specs = self._specs(ran)
         sets = ", ".join(dict.fromkeys(data_name(spec.data) for spec in specs))
         networks = ", ".join(dict.fromkeys(spec.settings["backbone"] for spec in specs))
-        epochs = span([spec.settings["epochs"] for spec in specs], "epoch")
-        return f"{sets}; {networks}; {epochs} a task; {summarise(map(self.repeats, ran))}"
+        epochs = [spec.settings["epochs"] for spec in specs if not spec.frozen]
+        training = f"{span(epochs, 'epoch')} a task" if epochs else _FROZEN
+        return f"{sets}; {networks}; {training}; {summarise(map(self.repeats, ran))}"
 
     def repeats(self, name: str) -> Repeats:
         return Repeats.of(self.results.specs(name))
@@ -167,6 +169,8 @@ def protocol(spec: RunSpec) -> str:
 
 
 def schedule(spec: RunSpec) -> str:
+    if spec.frozen:
+        return _FROZEN
     return f"{counted(spec.settings['epochs'], 'epoch')} a task at rate {spec.settings['lr']:g}"
 
 
