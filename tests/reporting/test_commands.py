@@ -57,6 +57,7 @@ def sample(folder, seed=0):
 def test_a_run_with_settings_of_every_kind(folder, cli):
     order = Project.open().catalogue.prepare("digits").classes[7:3:-1]
     settings = {"classes": 4, "class_order": order, "task_sizes": [2, 2], "lr": 1e-5, "epochs": 1}
+    settings["threads"] = None  # the profile says 1
     mine = {"method": "finetune", "benchmark": "few", "seeds": [5]}
     declare(folder, {"few": {"data": "cifar10", "settings": settings}}, mine=mine)
     key = reported("quick")
@@ -106,5 +107,6 @@ def test_the_command_of_each_recorded_run_gives_its_settings():
         spec = results.specs(name)[0]
         words = shlex.split(run_command(project, name, spec))
         chosen = parse_settings([words[at + 1] for at, w in enumerate(words) if w == "--set"])
-        settings = resolve_settings(spec.method, project.profile, chosen, spec.data.size)
+        data = spec.data
+        settings = resolve_settings(spec.method, project.profile, chosen, data.size, data.source)
         assert settings == spec.settings, name
