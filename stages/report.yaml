@@ -20,9 +20,7 @@ sections:
   - title: Beyond the papers
     introduction: >-
       Later methods on MITM's benchmark, without exemplars. Any method can predict from class
-      statistics that follow its features as they drift. MITM+ is our own. The schedules below are
-      those of the later tasks: the first has three times the epochs in MITM+, and twice in DPCR and
-      APR. FeCAM trains on the first task alone.
+      statistics that follow its features as they drift. MITM+ is our own.
     tables: [classifiers, later-methods, mitm-plus, mitm-plus-whole, mitm-plus-ablation, mitm-plus-elsewhere]
   - title: Frozen pretrained backbones
     introduction: >-

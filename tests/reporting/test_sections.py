@@ -144,6 +144,17 @@ def test_a_frozen_run_is_given_no_schedule(beyond):
     assert "no network is trained" in note and "6 epochs" in note and "100" not in note
     assert "; no network is trained; " in report.provenance.scale(["frozen"])
     assert "; 6 epochs a task; " in report.provenance.scale(["frozen", "carried"])
+    edit_yaml(
+        Path("stages/report.yaml"), lambda layout: layout["tables"]["newer"].update(by_epochs=True)
+    )
+    page = render_page(contents_of(beyond), [])
+    assert "fetril, frozen" in page and "fetril, 6 epochs" in page
+
+
+def test_the_scale_in_one_line_names_a_longer_first_task(beyond):
+    dump(beyond, "carried", 0, 35, epochs=6, first_epochs=2.5)
+    scale = contents_of(beyond).provenance.scale(["carried"])
+    assert "; 6 epochs a task, 15 epochs in the first; " in scale
 
 
 def test_an_experiment_that_shortens_its_own_schedule_is_called_scaled_down(beyond):

@@ -10,6 +10,11 @@ from cilrepro.files import digest
 from cilrepro.settings import FrozenModel
 from cilrepro.weights.info import BackboneInfo, InputSettings
 
+FROZEN = "no network is trained"  # such a run's settings hold a schedule that it never used
+# What no setting says. A test holds both to the methods' plans.
+_TWICE_THE_FIRST_TASK = ("apr", "dpcr", "lwf-ldc")
+_FIRST_TASK_ALONE = ("fecam", "fetril")
+
 
 class RunSpec(FrozenModel):
     method: str  # a name, or the path of a file
@@ -39,6 +44,28 @@ class RunSpec(FrozenModel):
         sets = " and ".join(each.fingerprint for each in (self.data, self.auxiliary) if each)
         return sets if self.data.mirror else f"{sets}, never flipped"
 
+    @property
+    def first_schedule(self) -> tuple[int, float]:
+        """The first task's epochs and learning rate."""
+        epochs, lr = self.settings["epochs"], self.settings["lr"]
+        if self.method.endswith(".py"):  # a user's settings may mean anything
+            return epochs, lr
+        factor = self.settings.get("first_epochs", 2 if self.method in _TWICE_THE_FIRST_TASK else 1)
+        return max(1, round(factor * epochs)), self.settings.get("first_lr", lr)
+
+    def schedule(self) -> str:
+        """The epochs and learning rate of each task's main phase, in words."""
+        if self.frozen:
+            return FROZEN
+        epochs, lr = self.first_schedule
+        if self.method in _FIRST_TASK_ALONE:
+            return f"{counted(epochs, 'epoch')} at rate {lr:g} in the first task alone"
+        later = self.settings["epochs"], self.settings["lr"]
+        if len(self.task_sizes) == 1 or later == (epochs, lr):
+            return f"{counted(epochs, 'epoch')} a task at rate {lr:g}"
+        first = f"{epochs} at {lr:g} in the first"
+        return f"{counted(later[0], 'epoch')} a task at rate {later[1]:g} ({first})"
+
     def describe(self) -> str:
         """The data, network and schedule, which belong beside every number."""
         data, settings, tasks = self.data, self.settings, len(self.task_sizes)
@@ -46,7 +73,7 @@ class RunSpec(FrozenModel):
         if self.backbone and self.backbone.size:
             scaled = f", scaled from {data.size}" if data.size != self.backbone.size else ""
             network += f" at {self.backbone.size} pixels{scaled}"
-        training = f"{settings['epochs']} epochs a task at rate {settings['lr']:g}"
+        training = self.schedule()
         if self.frozen:
             training = "frozen" if self.backbone else "frozen at random weights"
         return (

@@ -14,11 +14,10 @@ from cilrepro.evaluation.results import Results
 from cilrepro.reporting.analysis.readings import Readings
 from cilrepro.reporting.analysis.repeats import Repeats, span, summarise
 from cilrepro.reporting.analysis.tolerances import seed_list
-from cilrepro.store.spec import RunSpec
+from cilrepro.store.spec import FROZEN, RunSpec
 
 SAMPLE, OLDER = "§", "¶"  # footnote marks: run on part of a data set, run by older code
 _SIZE_TOLERANCE = 0.01  # copies of ImageNet differ by a few training images
-_FROZEN = "no network is trained"  # such a run's settings hold a schedule that it never used
 
 
 @dataclass(frozen=True)
@@ -100,9 +99,7 @@ class Provenance:
         specs = self._specs(ran)
         sets = ", ".join(dict.fromkeys(data_name(spec.data) for spec in specs))
         networks = ", ".join(dict.fromkeys(spec.settings["backbone"] for spec in specs))
-        epochs = [spec.settings["epochs"] for spec in specs if not spec.frozen]
-        training = f"{span(epochs, 'epoch')} a task" if epochs else _FROZEN
-        return f"{sets}; {networks}; {training}; {summarise(map(self.repeats, ran))}"
+        return f"{sets}; {networks}; {_epochs(specs)}; {summarise(map(self.repeats, ran))}"
 
     def repeats(self, name: str) -> Repeats:
         return Repeats.of(self.results.specs(name))
@@ -168,10 +165,12 @@ def protocol(spec: RunSpec) -> str:
     return f"{sum(sizes)} classes in {counted(len(sizes), 'task')}"
 
 
-def schedule(spec: RunSpec) -> str:
-    if spec.frozen:
-        return _FROZEN
-    return f"{counted(spec.settings['epochs'], 'epoch')} a task at rate {spec.settings['lr']:g}"
+def _epochs(specs: list[RunSpec]) -> str:
+    if not (trained := [spec for spec in specs if not spec.frozen]):
+        return FROZEN
+    later = span([spec.settings["epochs"] for spec in trained], "epoch")
+    first = span([spec.first_schedule[0] for spec in trained], "epoch")
+    return f"{later} a task" if first == later else f"{later} a task, {first} in the first"
 
 
 def _data(spec: RunSpec) -> str:
@@ -192,6 +191,6 @@ FACTS: dict[str, Callable[[RunSpec], str]] = {
     "data": _data,
     "protocol": protocol,
     "network": lambda spec: spec.settings["backbone"],
-    "schedule": schedule,
+    "schedule": RunSpec.schedule,
 }
 MADE_BY = (*FACTS, "which_seeds", "class_orders", "runs", "profile")

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from cilrepro.files import digest
-from cilrepro.reporting.analysis.provenance import Provenance, schedule
+from cilrepro.reporting.analysis.provenance import Provenance
+from cilrepro.store.spec import RunSpec
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Schedules:
 
     def vary(self, name: str) -> bool:
         """Whether its others differ in their schedule, and not just in network or reading."""
-        return len({self.provenance.fact(each, schedule) for each in self.of(name)}) > 1
+        return len({self.provenance.fact(each, RunSpec.schedule) for each in self.of(name)}) > 1
 
     def label(self, name: str) -> str:
         """Its schedule, and whatever else tells it from the others."""
@@ -38,7 +39,7 @@ class Schedules:
 
         others = list(map(facts, self.others(name)))
         differing = [own for at, own in enumerate(facts(name)) if any(o[at] != own for o in others)]
-        return ", ".join([schedule(provenance.results.specs(name)[0]), *filter(None, differing)])
+        return ", ".join([provenance.results.specs(name)[0].schedule(), *filter(None, differing)])
 
     @cached_property
     def _families(self) -> dict[str, str]:

@@ -70,8 +70,9 @@ def _by_epochs(cells: pd.DataFrame, provenance: Provenance) -> tuple[pd.DataFram
     merged = {name: kept for name in ran if (kept := last[results.keys(name)]) != name}
     rows = {}
     for name in last.values():
-        epochs = results.specs(name)[0].settings["epochs"]
-        rows[name] = f"{provenance.project.experiments[name].title}, {counted(epochs, 'epoch')}"
+        spec = results.specs(name)[0]
+        length = "frozen" if spec.frozen else counted(spec.settings["epochs"], "epoch")
+        rows[name] = f"{provenance.project.experiments[name].title}, {length}"
     texts = list(rows.values())
     rows = {n: f"{text} ({n})" if texts.count(text) > 1 else text for n, text in rows.items()}
     cells = cells[~cells["experiment"].isin(list(merged))]
