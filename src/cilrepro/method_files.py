@@ -1,5 +1,6 @@
 """Finds a method's file by its name or path, without importing torch."""
 
+from functools import cache
 from pathlib import Path
 
 from cilrepro.errors import UserError, nearest, unknown
@@ -7,7 +8,12 @@ from cilrepro.files import PACKAGE
 
 
 def built_in() -> dict[str, Path]:
-    files = sorted((PACKAGE / "methods").glob("[a-z]*.py"))
+    return dict(_methods_in(PACKAGE))
+
+
+@cache
+def _methods_in(package: Path) -> dict[str, Path]:
+    files = sorted((package / "methods").glob("[a-z]*.py"))
     return {file.stem.replace("_", "-").replace("derpp", "der++"): file for file in files}
 
 

@@ -115,6 +115,7 @@ def brief(small):
     return small
 
 
+@pytest.mark.tools
 @pytest.mark.skipif(
     torch.backends.cpu.get_cpu_capability() not in ("AVX2", "AVX512"), reason="needs x86 kernels"
 )

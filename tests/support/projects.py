@@ -10,6 +10,7 @@ from PIL import Image
 from ruamel.yaml import YAML
 
 ROOT = Path(__file__).parents[2]
+_CUT_DOWN = {}  # what `keep_only` made of each input, since these files take a second to parse
 
 
 def edit_yaml(path, change):
@@ -52,8 +53,12 @@ def keep_only(project, experiments):
         papers = document.pop("papers", {}).items()
         document["papers"] = {name: p for name, p in papers if p["result"][0] in experiments}
 
-    edit_yaml(project / "stages/experiments.yaml", in_experiments)
-    edit_yaml(project / "stages/report.yaml", in_report)
+    for name, change in (("experiments", in_experiments), ("report", in_report)):
+        file = project / f"stages/{name}.yaml"
+        if (key := (file.read_bytes(), *experiments)) not in _CUT_DOWN:
+            edit_yaml(file, change)
+            _CUT_DOWN[key] = file.read_bytes()
+        file.write_bytes(_CUT_DOWN[key])
 
 
 def shell(folder, *words, status=0):

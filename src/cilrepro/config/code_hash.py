@@ -1,5 +1,6 @@
 """The hash, in a run's key, of the source files that affect its result. Imports no torch."""
 
+from functools import cache
 from pathlib import Path
 
 from cilrepro.files import PACKAGE, digest, read_json
@@ -13,6 +14,7 @@ _RUNNER = "cilrepro.training.runner"
 _PLUMBING = ("errors", "files", "settings", "datasets", "weights", "method_files", "syntax")
 # What a user's method may build on.
 _SHARED_PACKAGES = ("data", "models", "core", "methods/core", "methods/shared")
+_our_module_file = cache(module_file)  # where a file is, and not what it holds
 
 
 def code_files(method: str) -> dict[str, Path]:
@@ -69,7 +71,7 @@ def _find(name: str, relative: bool = False) -> Path | None:
     top, _, rest = name.partition(".")
     if top != "cilrepro" or rest.partition(".")[0] in _PLUMBING:
         return None
-    return module_file(PACKAGE.parent, name)
+    return _our_module_file(PACKAGE.parent, name)
 
 
 def _module_name(file: Path) -> str:

@@ -96,12 +96,14 @@ class Results:
 
     def bound(self, experiment: str, metric: str) -> str:
         """`AT_MOST` or `AT_LEAST` if unscored steps could change the metric, or else empty."""
+        if metric not in ("min_acc", "stability_gap"):
+            return ""
         runs = self.of(experiment).dropna(subset=metric)
         if metric == "min_acc":
             return (
                 AT_MOST if any(map(min_acc_is_bound, runs[metric], runs["min_acc_exact"])) else ""
             )
-        return AT_LEAST if metric == "stability_gap" and not runs["gap_exact"].all() else ""
+        return "" if runs["gap_exact"].all() else AT_LEAST
 
     def specs(self, experiment: str) -> list[RunSpec]:
         return self._specs.get(experiment, [])
