@@ -143,7 +143,7 @@ def test_a_frozen_run_is_given_no_schedule(beyond):
     (note,) = [note for note in report.tables["newer"].notes if note.startswith("Schedule")]
     assert "no network is trained" in note and "6 epochs" in note and "100" not in note
     assert "; no network is trained; " in report.provenance.scale(["frozen"])
-    assert "; 6 epochs a task; " in report.provenance.scale(["frozen", "carried"])
+    assert "; 6 epochs in the first task alone; " in report.provenance.scale(["frozen", "carried"])
     edit_yaml(
         Path("stages/report.yaml"), lambda layout: layout["tables"]["newer"].update(by_epochs=True)
     )
@@ -151,10 +151,13 @@ def test_a_frozen_run_is_given_no_schedule(beyond):
     assert "fetril, frozen" in page and "fetril, 6 epochs" in page
 
 
-def test_the_scale_in_one_line_names_a_longer_first_task(beyond):
+def test_the_scale_in_one_line_tells_the_first_task_from_the_later_ones(beyond):
+    dump(beyond, "mitm", 0, 30, epochs=8)
     dump(beyond, "carried", 0, 35, epochs=6, first_epochs=2.5)
-    scale = contents_of(beyond).provenance.scale(["carried"])
-    assert "; 6 epochs a task, 15 epochs in the first; " in scale
+    scale = contents_of(beyond).provenance.scale
+    assert "; 8 epochs a task; " in scale(["mitm"])
+    assert "; 15 epochs in the first task alone; " in scale(["carried"])
+    assert "; 8 epochs a task, 8 to 15 epochs in the first; " in scale(["mitm", "carried"])
 
 
 def test_an_experiment_that_shortens_its_own_schedule_is_called_scaled_down(beyond):

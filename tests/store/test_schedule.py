@@ -34,7 +34,8 @@ def test_a_stated_schedule_is_the_planned_one(method):
         for task in run.tasks[:2]
     )
     assert first[:1] == ([] if spec.frozen else [spec.first_schedule])
-    assert ((7, 0.007) in later) == spec.schedule().startswith("7 epochs a task at rate 0.007")
+    assert ((7, 0.007) in later) == spec.trains_later_tasks
+    assert spec.trains_later_tasks == spec.schedule().startswith("7 epochs a task at rate 0.007")
 
 
 @pytest.mark.parametrize(

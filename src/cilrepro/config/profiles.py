@@ -33,13 +33,17 @@ class Profile(FrozenModel):
         settings = self.settings | changes.get("settings", {})
         return Profile(**self.model_dump() | changes | {"settings": settings})
 
+    def overrides(self, method: str) -> dict[str, Any]:
+        """The settings that this profile replaces in a method's recipe."""
+        return self.settings | self.methods.get(method, {})
+
     def scale(self, method: str, recipe: dict[str, Any]) -> dict[str, Any]:
         """A method's published settings, at this profile's scale."""
         scaled: dict[str, Any] = {"epochs": max(1, round(recipe["epochs"] * self.epoch_share))}
         for key in {"lr", "first_lr"} & recipe.keys():
             raised = round(recipe[key] * self.lr_factor, 12)  # 0.1 × 3 is 0.3, as a user types it
             scaled[key] = min(raised, max(recipe[key], _HIGHEST_RATE))
-        return recipe | scaled | self.settings | self.methods.get(method, {})
+        return recipe | scaled | self.overrides(method)
 
 
 @cache

@@ -53,12 +53,16 @@ class RunSpec(FrozenModel):
         factor = self.settings.get("first_epochs", 2 if self.method in _TWICE_THE_FIRST_TASK else 1)
         return max(1, round(factor * epochs)), self.settings.get("first_lr", lr)
 
+    @property
+    def trains_later_tasks(self) -> bool:
+        return not self.frozen and self.method not in _FIRST_TASK_ALONE
+
     def schedule(self) -> str:
         """The epochs and learning rate of each task's main phase, in words."""
         if self.frozen:
             return FROZEN
         epochs, lr = self.first_schedule
-        if self.method in _FIRST_TASK_ALONE:
+        if not self.trains_later_tasks:
             return f"{counted(epochs, 'epoch')} at rate {lr:g} in the first task alone"
         later = self.settings["epochs"], self.settings["lr"]
         if len(self.task_sizes) == 1 or later == (epochs, lr):

@@ -55,7 +55,7 @@ def run_command(project: Project, name: str, spec: RunSpec, out: str = "") -> st
     settings = dict(spec.settings)
     if spec.auxiliary and spec.auxiliary.name not in NAMED:
         settings["auxiliary"] = _portable(str(declared.get("auxiliary", spec.auxiliary.name)))
-    scaled = project.profile.settings | project.profile.methods.get(spec.method, {})
+    scaled = project.profile.overrides(spec.method)
     for key, value in settings.items():
         if value is not None or key in spec.departures or key in scaled:
             words += ["--set", f"{key}={_set_value(value)}"]

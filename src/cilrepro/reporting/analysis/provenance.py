@@ -168,8 +168,10 @@ def protocol(spec: RunSpec) -> str:
 def _epochs(specs: list[RunSpec]) -> str:
     if not (trained := [spec for spec in specs if not spec.frozen]):
         return FROZEN
-    later = span([spec.settings["epochs"] for spec in trained], "epoch")
     first = span([spec.first_schedule[0] for spec in trained], "epoch")
+    if not (epochs := [spec.settings["epochs"] for spec in trained if spec.trains_later_tasks]):
+        return f"{first} in the first task alone"
+    later = span(epochs, "epoch")
     return f"{later} a task" if first == later else f"{later} a task, {first} in the first"
 
 
