@@ -142,7 +142,7 @@ def test_a_report_passes_as_recorded_with_own_experiments_but_not_with_a_cell_mi
         ([40], {"final": 43}, 0, "0 cells fail (as recorded: 5)."),
         ([40], {"final": 45}, 1, "faa: not as recorded (45.00 against 40.00 ± 4.00)"),
         ([38, 40, 42], {"final": 49}, 1, "faa: not as recorded (49.00 against 40.00 ± 8.00)"),
-        ([38, 40, 42], {"final": 38}, 0, "themselves.\nNo other cell was compared"),
+        ([38, 40, 42], {"final": 38}, 0, "themselves.\nNo other run was compared"),
         (
             [40],
             {"final": 70, "fields": {"data": images("cifar100", train_images=9)}},

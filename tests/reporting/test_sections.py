@@ -93,6 +93,22 @@ def test_only_a_run_at_the_published_scale_is_held_to_the_stated_tolerance(
     assert ("faa: outside tolerance (93.00 against 92.20 ± 0.50)" in output) == bool(status)
 
 
+@pytest.mark.parametrize(("committed", "rerun"), [(92, False), (93, True)])
+def test_a_value_within_its_stated_tolerance_is_a_rerun_only_if_its_run_is_new(
+    beyond, cli, committed, rerun
+):
+    edit_yaml(
+        Path("stages/report.yaml"), lambda layout: layout["tables"]["newer"].update(metrics=["faa"])
+    )
+    reported(beyond, committed)
+    dump(beyond, "frozen", 0, 92)
+    beyond.reports.mkdir()
+    write_cells(contents_of(beyond).cells, beyond.reports)
+    status, output = cli("check")
+    assert status == 0 and "within tolerance: 1," in output
+    assert ("no evidence of a rerun" in output) != rerun
+
+
 def test_a_section_shows_its_table_apart_with_sources_and_verdicts(beyond):
     report = reported(beyond, 93)
     table = report.tables["newer"]

@@ -62,25 +62,22 @@ def check_report(project: Project) -> tuple[list[str], str]:
     same = cells["experiment"].isin(references.mirrored(cells))  # if recorded after the report
     cells["committed"] = cells["committed"].astype(object).mask(same, Verdict.SAME_RUNS)
     counts: Counter[str] = Counter()
-    compared = False
+    compared = rerun = False
     for cell in cells.itertuples():
         judged = references.tolerances.judge(cell, profile)
         excused = judged.verdict == Verdict.NOT_RUN and _excuse(project, cell.experiment)
         counts[excused or judged.verdict] += 1
         compared |= judged.reference is not None
+        rerun |= judged.reference is not None and cell.committed != Verdict.SAME_RUNS
         if not excused and judged.verdict not in _PASSING:
             failures.append(_failure(cell, judged))
     kinds = [*Verdict, _NO_DATA, _LEFT_OUT]
     tally = ", ".join(f"{kind}: {counts[kind]}" for kind in kinds if counts[kind])
     summary = f"Profile {profile}: {len(failures)} cells fail ({tally})."
     if number := counts[Verdict.SAME_RUNS]:
-        others = counts[Verdict.AS_RECORDED] + counts[Verdict.NOT_AS_RECORDED]
         summary += f"\n{_ITSELF.format(same=number, folder=project.recorded)}"
-        summary += (
-            ""
-            if others
-            else "\nNo other cell was compared, so this check is no evidence of a rerun."
-        )
+        if not rerun:
+            summary += "\nNo other run was compared, so this check is no evidence of a rerun."
     if not compared:
         failures.append("No cell was compared with a reference, so the check cannot pass.")
         if cells["own"].any() and profile != PAPER:
