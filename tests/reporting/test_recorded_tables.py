@@ -7,6 +7,7 @@ from support.dumps import declarations, declare, dump, images
 from support.projects import ROOT, edit_yaml, keep_only
 
 from cilrepro.config.project import Project
+from cilrepro.evaluation.results import Results
 from cilrepro.reporting.analysis import provenance
 from cilrepro.reporting.render.recorded_tables import committed_tables, write_tables
 
@@ -19,6 +20,18 @@ def test_the_committed_tables_are_those_of_the_committed_dumps(profile):
         expected = committed_tables(Project.open(profile))
     found = (RECORDED / profile / "README.md").read_text(encoding="utf-8")
     assert found == expected, f"`cilrepro record --profile {profile}` writes them again"
+
+
+@pytest.mark.parametrize(
+    ("name", "published", "tolerance"),
+    [("class-mean-vit-b", 83.4, 0.5), ("ridge-vit-b", 87.0, 0.5), ("ranpac-vit-b", 89.0, 0.7)],
+)
+def test_the_committed_frozen_runs_give_the_published_accuracy(name, published, tolerance):
+    results = Results.gather(RECORDED / "laptop", [name])
+    (spec,) = results.specs(name)
+    assert provenance.whole(spec.data) and not spec.departures
+    assert spec.class_order[:3] == ["road", "palm_tree", "snake"]  # labels 68, 56 and 78
+    assert results.of(name)["faa"].item() == pytest.approx(published, abs=tolerance)
 
 
 def test_the_committed_dumps_are_small():
