@@ -247,4 +247,4 @@ experiments:
   ridge-vit-b: {title: Ridge, method: ranpac, benchmark: cifar100-10-shuffled, settings: {protocol: published, width: 0}}
   ranpac-vit-b: {title: RanPAC, method: ranpac, benchmark: cifar100-10-shuffled, settings: {protocol: published}}
   slda-vit-b: {title: Streaming LDA, method: slda, benchmark: cifar100-10-shuffled, settings: {protocol: published}}
-  slda: {title: Streaming LDA, method: slda, benchmark: cifar100-10-shuffled}
+  slda: {title: Streaming LDA on the default backbone, method: slda, benchmark: cifar100-10-shuffled}
