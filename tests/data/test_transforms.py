@@ -35,6 +35,7 @@ VIEWS = {
     "grey": RandomGrayscale(0.5),
     "blur": GaussianBlur(0.5),
     "auto": AutoAugment(),
+    "auto on grey": AutoAugment(fill=128),
     "strong": strong_transform(16, 0.2, True, blur=True),
     "nested": Compose(
         (RandomBrightness(0.25), Compose((RandomCropFlip(2, True), AutoAugment())), Compose(()))
@@ -80,8 +81,8 @@ def jitter_steps(row):
     return steps
 
 
-def their_operation(image, name, level):
-    policy = v2.AutoAugment()
+def their_operation(image, name, level, fill=None):
+    policy = v2.AutoAugment(fill=fill)
     magnitudes_for, signed = policy._AUGMENTATION_SPACE[name]
     magnitudes = magnitudes_for(10, *image.shape[1:])
     magnitude = 0.0 if magnitudes is None else float(magnitudes[abs(level)])
@@ -265,6 +266,14 @@ def test_an_operation_matches_torchvision(name, shape):
         assert errors.max() <= 1 and errors.mean() < 0.15  # close values, rounded down
     else:
         assert errors.max() == 0
+
+
+@pytest.mark.parametrize("name", ["Rotate", "ShearY", "TranslateX", "TranslateY", "Invert"])
+def test_autoaugment_fills_what_a_move_uncovers_as_torchvision_does(name):
+    images = pictures(3)[2:]
+    choices = torch.tensor([[list(OPERATIONS).index(name), SKIPPED, 7.0, 0]])
+    theirs = their_operation(images[0].permute(2, 0, 1), name, 7, fill=128).permute(1, 2, 0)
+    assert (AutoAugment(fill=128)(images, choices)[0] != theirs).float().mean() < 0.01
 
 
 def test_autoaugment_applies_both_steps_in_order():

@@ -27,6 +27,7 @@ from support.worked import (
 from torch.nn.functional import mse_loss
 
 from cilrepro.core import Draw
+from cilrepro.core.loading import load_method
 from cilrepro.data.batches import Batches
 from cilrepro.data.transforms.geometry import Identity
 from cilrepro.datasets.memmap import MemmapImages
@@ -215,10 +216,26 @@ def test_the_published_schedules(name, index, expected, by_epoch):
     assert list(by_epoch.values()) == rates(schedule, *by_epoch)
 
 
-@pytest.mark.parametrize(("size", "expected"), [(32, (4, 9, 24, True)), (64, (6, 6, 40, False))])
+@pytest.mark.parametrize(
+    ("size", "expected"),
+    [(32, (4, 9, 24, True, 100)), (64, (6, 6, 40, False, 100)), (224, (2, 3, 40, False, 60))],
+)
 def test_apr_s_recipe_follows_the_image_size(size, expected):
-    keys = ("replay_steps", "drift_steps", "diagonal_shrinkage", "autoaugment")
-    assert tuple(paper("apr", size)[key] for key in keys) == expected
+    keys = ("replay_steps", "drift_steps", "diagonal_shrinkage", "autoaugment", "epochs")
+    recipe = paper("apr", size)
+    assert tuple(recipe[key] for key in keys) == expected
+    assert load_method("apr").Settings.pick(recipe).first_schedule().epochs == 200
+    assert 1000 * recipe["drift_step_size"] ** 2 == pytest.approx(25**2)
+
+
+def test_dpcr_s_penalty_follows_the_image_size():
+    assert [paper("dpcr", size)["ridge_penalty"] for size in (32, 64, 224)] == [200, 2000, 2000]
+
+
+@pytest.mark.parametrize("name", ["fecam", "dpcr", "apr"])
+def test_autoaugment_fills_with_grey(name):
+    method = make(name, autoaugment=True)
+    assert phase(method, task(method, 0)).data["stream"].transform.transforms[-1].fill == 128
 
 
 @pytest.mark.parametrize("name", ["fecam", "dpcr", "apr"])

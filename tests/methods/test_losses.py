@@ -29,7 +29,7 @@ MITM = {"middle": [1, 1, 1, 1, 1, 2], "trailing": [1, 1, 1, 3, 9, 9], "leading":
 
 @pytest.mark.parametrize(
     ("settings", "leading", "trailing"),
-    [({}, 2.5, 1.0), ({"lambda": 0.8}, 2.0, 1.0), ({"trailing_norm": "task"}, 2.5, 2.0)],
+    [({}, 2.5, 2.0), ({"lambda": 0.8}, 2.0, 2.0), ({"trailing_norm": "old"}, 2.5, 1.0)],
 )
 def test_mitm(settings, leading, trailing):
     _, terms = worked("mitm", THIRD_TASK, 5, MITM, **settings)

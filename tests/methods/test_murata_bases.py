@@ -425,6 +425,12 @@ def test_the_rates_of_co2l(task, epochs):
         assert schedule.rate(k - 1) == schedule.rate(k - 0.5) == pytest.approx(expected)
 
 
+def test_co2l_crops_harder_on_tiny_imagenet():
+    assert [paper("co2l", size)["min_crop_area"] for size in (32, 64, 224)] == [0.2, 0.1, 0.2]
+    draw = phase(published_co2l(min_crop_area=0.9), 0, "main").data["stream"]
+    assert draw.transform.transforms[0].min_area == 0.9
+
+
 def test_co2l_follows_a_chosen_decay():
     schedule = phase(published_co2l(cosine=False, milestones=[0.5]), 1, "main").schedule
     assert [schedule.rate(at) for at in (0, 5, 10, 49, 50)] == near([0.01, 0.255, 0.5, 0.5, 0.05])

@@ -86,12 +86,12 @@ def test_the_paper_profile_evaluates_every_step_wherever_a_table_reports_min_acc
     assert {paper[name][0].settings["eval_every"] for name in needed["experiment"]} == {1}
 
 
-def test_the_papers_tables_divide_eq_6_by_a_task_s_classes_and_a_bare_run_does_not(paper, project):
+def test_the_papers_tables_divide_eq_6_by_a_task_s_classes_as_a_bare_run_does(paper, project):
     opened = Project.open()
     cells = Layout.of(opened).cells(opened).query("printed and paper == 'mitm'")
     settings = [paper[name][0].settings for name in set(cells["experiment"])]
     assert [each["trailing_norm"] for each in settings if "trailing_norm" in each] == ["task"] * 13
-    assert resolve_settings("mitm", load_profile("paper"), {})["trailing_norm"] == "old"
+    assert resolve_settings("mitm", load_profile("paper"), {})["trailing_norm"] == "task"
 
 
 def test_a_few_steps_of_the_paper_profile_run_on_the_cpu(paper):

@@ -36,7 +36,7 @@ def first_task_steps(method, first_tasks, **chosen):
 @pytest.mark.parametrize(
     ("first", "second"),
     [
-        ("mitm", "mitm trailing_norm=task min_acc_scan=true"),
+        ("mitm", "mitm trailing_norm=old min_acc_scan=true"),
         ("bsce", "bsce tasks=2 first_task=2"),
         ("bsce framework=true", "bsce framework=true source_loss=none lambda_new=1"),
         ("ucir", "ucir less_forget=1"),

@@ -41,10 +41,13 @@ class ImageFormat:
 
     @property
     def strong(self) -> Transform:
-        """SimSiam's augmentation. Small images are not blurred."""
-        return strong_transform(
-            self.size, max(0.2, self.min_area), self.mirror, blur=self.size > 64
-        )
+        """SimSiam's augmentation."""
+        return self.strong_with(min_area=0.2)
+
+    def strong_with(self, min_area: float) -> Transform:
+        """SimSiam's augmentation, with another smallest crop. Small images are not blurred."""
+        least = max(min_area, self.min_area)
+        return strong_transform(self.size, least, self.mirror, blur=self.size > 64)
 
     def resized(self, min_area: float, pad: int = 0) -> Transform:
         return RandomResizedCrop(self.size, max(min_area, self.min_area), self.mirror, pad)

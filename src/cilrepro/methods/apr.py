@@ -5,6 +5,7 @@ also measure how each old class has drifted. The head serves the training alone.
 """
 
 from functools import partial
+from math import sqrt
 
 import torch
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
@@ -31,11 +32,14 @@ from cilrepro.methods.shared.lwf_recipe import LwFMethod, LwFSettings
 from cilrepro.methods.shared.mahalanobis import Mahalanobis, ShrinkageSettings, covariance
 from cilrepro.methods.shared.pseudo_replay import Candidates, FixedViews, perturb
 
+REVISION = 2
 DRIFT_BATCH = 64  # images that share one gradient's norm, and of which one must succeed
 
 
 class APR(LwFMethod):
     class Settings(LwFSettings, ShrinkageSettings):
+        first_epochs: PositiveFloat = 2.0
+        """The first task's epochs, as a multiple of `epochs`."""
         first_batch_size: int = Field(default=64, ge=2)
         """Images in a step of the first task."""
         replay_batch_size: PositiveInt = 64
@@ -54,7 +58,7 @@ class APR(LwFMethod):
         """Steps of that attack in a round."""
         drift_rounds: PositiveInt = 11
         """The most rounds. They end once an image of the batch is taken for the old class."""
-        drift_step_size: PositiveFloat = 0.79
+        drift_step_size: PositiveFloat = 25 / sqrt(1000)
         """An image's step, in normalised pixels. The authors' 25 is for a whole batch of 1,000."""
         transfer_penalty: PositiveFloat = 0.1
         """Pulls the map that carries a covariance towards the identity."""
@@ -65,10 +69,16 @@ class APR(LwFMethod):
             if request.size <= 32:
                 return sgd | {"diagonal_shrinkage": 24.0, "off_diagonal_shrinkage": 24.0}
             larger = {"batch_size": 64, "autoaugment": False, "replay_steps": 6, "drift_steps": 6}
-            return sgd | larger | {"diagonal_shrinkage": 40.0, "off_diagonal_shrinkage": 40.0}
+            larger |= {"diagonal_shrinkage": 40.0, "off_diagonal_shrinkage": 40.0}
+            if request.size <= 64:
+                return sgd | larger
+            imagenet = {"backbone": "resnet18-imagenet", "epochs": 60, "first_epochs": 200 / 60}
+            # The authors attack 16 images at once, and add up two such steps.
+            replay = {"replay_batch_size": 32, "replay_steps": 2, "replay_step_size": 16.0}
+            return sgd | larger | imagenet | replay | {"drift_steps": 3, "drift_rounds": 33}
 
         def first_schedule(self) -> Schedule:
-            first = super().first_schedule()
+            first = super().first_schedule().replace(epochs=self.share(self.first_epochs))
             return first.replace(batch_size=self.first_batch_size, milestones=self.milestones)
 
     settings: Settings

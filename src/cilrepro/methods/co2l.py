@@ -9,7 +9,7 @@ from functools import partial
 from math import cos, pi
 
 import torch
-from pydantic import NonNegativeFloat, PositiveFloat
+from pydantic import Field, NonNegativeFloat, PositiveFloat
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, normalize
 
@@ -76,12 +76,15 @@ class Co2L(Method):
         """Its weight."""
         probe_lr: PositiveFloat = 1.0
         """Learning rate of the probe, which trains for `epochs` at half the batch size."""
+        min_crop_area: float = Field(default=0.2, gt=0, le=1)
+        """The smallest share of an image that a view keeps."""
 
         @classmethod
         def recipe(cls, request: Request) -> Recipe:
             sgd = {"batch_size": 512, "lr": 0.5, "weight_decay": 1e-4}
             stem = {"backbone": "resnet18-imagenet"} if request.size > 64 else {}
-            return sgd | stem | {"milestones": (), "cosine": True, "buffer": 200}
+            crop = {"min_crop_area": 0.1} if 32 < request.size <= 64 else {}
+            return sgd | stem | crop | {"milestones": (), "cosine": True, "buffer": 200}
 
     settings: Settings
 
@@ -96,7 +99,8 @@ class Co2L(Method):
         self.memory = ReplayBuffer(self.exemplars, setup.pixels)
 
     def plan(self, task: Task) -> list[Phase]:
-        settings, strong = self.settings, self.setup.pixels.strong
+        settings = self.settings
+        strong = self.setup.pixels.strong_with(settings.min_crop_area)
         stored = settings.quotas(self.setup, task.old.stop)
         images = task.train + self.memory.first(sum(stored)) if stored else task.train
         epochs = settings.epochs if task.index > 0 else settings.share(settings.first_epochs)

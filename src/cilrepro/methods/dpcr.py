@@ -20,6 +20,8 @@ from cilrepro.core import (
     LinearClassifier,
     Loss,
     Phase,
+    Recipe,
+    Request,
     Sample,
     Setup,
     Task,
@@ -30,6 +32,8 @@ from cilrepro.core import (
 )
 from cilrepro.methods.shared.lwf_recipe import LwFMethod, LwFSettings
 
+REVISION = 2
+
 
 class DPCR(LwFMethod):
     class Settings(LwFSettings):
@@ -37,6 +41,11 @@ class DPCR(LwFMethod):
         """The classifier's penalty. It is added to a sum, so fewer images call for less."""
         projection_penalty: PositiveFloat = 1e-9
         """Pulls the map towards the identity. Raise it for a task of few images."""
+
+        @classmethod
+        def recipe(cls, request: Request) -> Recipe:
+            larger = {"ridge_penalty": 2000.0} if request.size > 32 else {}
+            return super().recipe(request) | larger
 
     settings: Settings
     weight: Tensor

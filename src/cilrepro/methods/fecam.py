@@ -27,8 +27,10 @@ from cilrepro.core import (
     class_features,
     supervised,
 )
-from cilrepro.methods.shared.lwf_recipe import cosine_network, lwf_draw
+from cilrepro.methods.shared.lwf_recipe import GREY, cosine_network, lwf_draw
 from cilrepro.methods.shared.mahalanobis import Mahalanobis, ShrinkageSettings, covariance
+
+REVISION = 2
 
 
 class FeCAM(Method):
@@ -93,7 +95,7 @@ class FeCAM(Method):
         describe = Update("statistics", partial(self.add_classes, task))
         if task.index > 0:
             return [describe]
-        draw = lwf_draw(task, self.settings.autoaugment)
+        draw = lwf_draw(task, self.settings.autoaugment, GREY)
         return [supervised(self.network, draw, task.seen, self.settings, monitor=False), describe]
 
     def tukey(self, features: Tensor) -> Tensor:

@@ -46,7 +46,7 @@ class MITMPlus(Method):
         @classmethod
         def recipe(cls, request: Request) -> Recipe:
             sgd = {"batch_size": 64, "lr": 0.03, "weight_decay": 2e-4}
-            return sgd | {"milestones": (), "cosine": True, "trailing_norm": "task"}
+            return sgd | {"milestones": (), "cosine": True}
 
     settings: Settings
     separated_softmax = True

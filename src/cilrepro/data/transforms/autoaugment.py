@@ -6,7 +6,7 @@ The policy and the magnitudes are torchvision's, whose own transform takes one i
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 import torch
 from torch import Tensor
@@ -16,11 +16,14 @@ from cilrepro.data.transforms.colour import luminance
 from cilrepro.data.transforms.planes import PlanarTransform, can_select, update
 
 SKIPPED = -1
+_MOVES = ("Rotate", "ShearY", "TranslateX", "TranslateY")
 
 
 @dataclass(frozen=True)
 class AutoAugment(PlanarTransform):
     """Draws a sub-policy for each image. Works on whole grey levels, as on uint8 images."""
+
+    fill: int = 0  # the grey level of what a rotation, shear or shift uncovers
 
     def choose(self, count: int, generator: torch.Generator) -> Tensor:
         """Columns: each step's place in `OPERATIONS` or `SKIPPED`, then each one's signed level."""
@@ -32,7 +35,10 @@ class AutoAugment(PlanarTransform):
 
     def apply(self, planes: Tensor, choices: Tensor) -> Tensor:
         planes.round_()
-        operations = list(OPERATIONS.values())
+        operations = [
+            partial(_filled, operation, self.fill) if self.fill and name in _MOVES else operation
+            for name, operation in OPERATIONS.items()
+        ]
         for step in range(2):
             codes, levels = choices[:, step], choices[:, 2 + step, None, None, None]
             needed = set(codes.int().tolist()) if can_select(planes) else _possible(step)
@@ -141,6 +147,13 @@ def _read(planes: Tensor, rows: Tensor, columns: Tensor) -> Tensor:
     rows, columns = rows.round().clamp_(-1, height) + 1, columns.round().clamp_(-1, width) + 1
     index = (rows * (width + 2) + columns).long().flatten(2).expand(count, channels, -1)
     return pad(planes, (1, 1, 1, 1)).flatten(2).gather(2, index).view_as(planes)
+
+
+def _filled(
+    move: Callable[[Tensor, Tensor], Tensor], fill: int, planes: Tensor, levels: Tensor
+) -> Tensor:
+    """Makes the same move, but uncovers `fill` in place of black."""
+    return move(planes - fill, levels).add_(fill)
 
 
 def _rotate(planes: Tensor, levels: Tensor) -> Tensor:

@@ -27,20 +27,22 @@ from cilrepro.core import (
 )
 from cilrepro.models.network import Network
 
+GREY = 128  # AutoAugment's fill in the code of DPCR, FeCAM and APR
+
 
 def cosine_network(setup: Setup) -> Network:
     return setup.network(head=CosineLinear, adapt=kaiming_init)
 
 
-def lwf_draw(task: Task, autoaugment: bool) -> Draw:
+def lwf_draw(task: Task, autoaugment: bool, fill: int) -> Draw:
     """The set's crop and flip, and if asked for, brightness jitter and AutoAugment."""
-    strong = Compose((task.train.transform, RandomBrightness(63 / 255), AutoAugment()))
+    strong = Compose((task.train.transform, RandomBrightness(63 / 255), AutoAugment(fill)))
     return Draw(task.train, transform=strong if autoaugment else None)
 
 
 class LwFSettings(Method.Settings):
     first_lr: PositiveFloat = 0.1
-    """Learning rate of the first task, which lasts twice `epochs`. `lr` is the later ones'."""
+    """Learning rate of the longer first task. `lr` is the later ones'."""
     distillation: NonNegativeFloat = 10.0
     """The weight on the distillation."""
     autoaugment: bool = True
@@ -69,6 +71,7 @@ class LwFMethod(Method):
 
     settings: LwFSettings
     separated_softmax = True
+    fill = GREY
 
     def __init__(self, settings: LwFSettings, setup: Setup) -> None:
         super().__init__(settings, setup)
@@ -76,7 +79,7 @@ class LwFMethod(Method):
         self.teacher = deepcopy(self.network)
 
     def draw(self, task: Task) -> Draw:
-        return lwf_draw(task, self.settings.autoaugment)
+        return lwf_draw(task, self.settings.autoaugment, self.fill)
 
     def first_fit(self, task: Task) -> Fit:
         schedule = self.settings.first_schedule()

@@ -10,8 +10,8 @@ from cilrepro.core import Method, Recipe, Request, Task
 
 
 class TrailingSettings(Method.Settings):
-    trailing_norm: Literal["old", "task"] = "old"
-    """The n of Eq. 6: the number of old classes, or of one task's classes."""
+    trailing_norm: Literal["old", "task"] = "task"
+    """The n of Eq. 6: task counts one task's classes, and old counts all old classes."""
     trailing_bn: Literal["train", "eval"] = "train"
     """Whether the frozen trailing network adapts its batch-norm statistics, as in the paper."""
 
