@@ -67,11 +67,9 @@ experiments:
   mitm-whole: {title: MITM, method: mitm, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: whole}
   lwf-ss-whole: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: whole}
 
-  # The test of capacity: Table 4's schedule and the whole one again, on a larger network.
+  # The test of capacity: Table 4's schedule again, on a larger network.
   mitm-larger-fifth: {title: MITM, method: mitm, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: larger-fifth}
   lwf-ss-larger-fifth: {title: "LwF-SS, Eq. 6 as a mean", method: lwf-ss, benchmark: cifar100-10, min_acc: true, budget: larger-fifth}
-  mitm-larger: {title: MITM, method: mitm, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: larger}
-  lwf-ss-larger: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: larger}
 
   # MITM, Table 5. With `min_acc`, lambda 1.0 is the same run as `mitm`, and is trained once.
   mitm-lambda-0.5: {title: "MITM, lambda 0.5", method: mitm, benchmark: cifar100-10, settings: {lambda: 0.5, trailing_norm: task}}
@@ -98,17 +96,9 @@ experiments:
   mitm-norm-task-fifth: {title: "MITM, Eq. 6 by task", method: mitm, benchmark: cifar100-10,
     settings: {trailing_norm: task}, min_acc: true, budget: fifth}
 
-  # The other open readings, each as one change on top of that one.
-  mitm-teacher-eval: {title: "MITM, trailing network in eval mode", method: mitm, benchmark: cifar100-10,
-    settings: {trailing_norm: task, trailing_bn: eval}, budget: fifth}
+  # Another open reading, as one change on top of that one.
   mitm-leader-reset: {title: "MITM, a new leading network for each task", method: mitm, benchmark: cifar100-10,
     settings: {trailing_norm: task, leading_at_boundary: reset}, budget: fifth}
-  mitm-leader-from-middle: {title: "MITM, leading network copied from the middle one", method: mitm, benchmark: cifar100-10,
-    settings: {trailing_norm: task, leading_at_boundary: from_middle}, budget: fifth}
-  mitm-separate-init: {title: "MITM, different initial weights", method: mitm, benchmark: cifar100-10,
-    settings: {trailing_norm: task, shared_init: false}, budget: fifth}
-  mitm-batch-128: {title: "MITM, batches of 128", method: mitm, benchmark: cifar100-10,
-    settings: {trailing_norm: task, batch_size: 128}, budget: fifth}
 
   # MITM, Table 6
   der-buffer500: {title: DER, method: der, benchmark: cifar100-10-buffer500, min_acc: true}
@@ -122,23 +112,14 @@ experiments:
   x-der-buffer200: {title: X-DER, method: x-der, benchmark: cifar100-10-buffer200, min_acc: true}
   mitm-replay-buffer200: {title: MITM with replay, method: mitm-replay, benchmark: cifar100-10-buffer200, settings: {trailing_norm: task}, min_acc: true}
 
-  # Every method whose min-ACC or stability gap is published. `laptop` measures both exactly in these.
+  # Every method without exemplars whose min-ACC or stability gap is published.
+  # `laptop` measures both exactly in these.
   mitm-exact: {title: MITM, method: mitm, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: exact}
   lwf-ss-exact: {title: "LwF-SS, Eq. 6 as a mean", method: lwf-ss, benchmark: cifar100-10, min_acc: true, budget: exact}
   efc-exact: {title: EFC, method: efc, benchmark: cifar100-10, min_acc: true, budget: exact}
   logit-distillation-exact: {title: Logit distillation, method: logit-distillation, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: exact}
   ewc-exact: {title: EWC, method: ewc, benchmark: cifar100-10, min_acc: true, budget: exact}
   lwf-exact: {title: LwF, method: lwf, benchmark: cifar100-10, min_acc: true, budget: exact}
-  der-buffer500-exact: {title: DER, method: der, benchmark: cifar100-10-buffer500, min_acc: true, budget: exact}
-  der++-buffer500-exact: {title: DER++, method: der++, benchmark: cifar100-10-buffer500, min_acc: true, budget: exact}
-  er-ace-buffer500-exact: {title: ER-ACE, method: er-ace, benchmark: cifar100-10-buffer500, min_acc: true, budget: exact}
-  x-der-buffer500-exact: {title: X-DER, method: x-der, benchmark: cifar100-10-buffer500, min_acc: true, budget: exact}
-  mitm-replay-buffer500-exact: {title: MITM with replay, method: mitm-replay, benchmark: cifar100-10-buffer500, settings: {trailing_norm: task}, min_acc: true, budget: exact}
-  der-buffer200-exact: {title: DER, method: der, benchmark: cifar100-10-buffer200, min_acc: true, budget: exact}
-  der++-buffer200-exact: {title: DER++, method: der++, benchmark: cifar100-10-buffer200, min_acc: true, budget: exact}
-  er-ace-buffer200-exact: {title: ER-ACE, method: er-ace, benchmark: cifar100-10-buffer200, min_acc: true, budget: exact}
-  x-der-buffer200-exact: {title: X-DER, method: x-der, benchmark: cifar100-10-buffer200, min_acc: true, budget: exact}
-  mitm-replay-buffer200-exact: {title: MITM with replay, method: mitm-replay, benchmark: cifar100-10-buffer200, settings: {trailing_norm: task}, min_acc: true, budget: exact}
 
   # Murata, Table 1: CIFAR-100, 50+5
   il-baseline-50+5: {title: IL-Baseline, method: il-baseline, benchmark: cifar100-50+5}
@@ -221,6 +202,7 @@ experiments:
   mitm-classifiers: {title: MITM, method: mitm, benchmark: cifar100-10, settings: {<<: *gaussian, trailing_norm: task}}
   fecam: {title: FeCAM, method: fecam, benchmark: cifar100-10}
   dpcr: {title: DPCR, method: dpcr, benchmark: cifar100-10}
+  dpcr-plain: {title: DPCR without AutoAugment, method: dpcr, benchmark: cifar100-10, settings: {autoaugment: false}}
   apr: {title: APR, method: apr, benchmark: cifar100-10}
   mitm-plus: {title: MITM+, method: mitm-plus, benchmark: cifar100-10, settings: {eval_every: 0}}
   mitm-plus-fifth: {title: MITM+, method: mitm-plus, benchmark: cifar100-10, budget: table4}

@@ -10,9 +10,10 @@ papers:
           It sums over the old classes' logits, but its n is that of Eq. 5, the number of classes
           in one task. From the third task on, those are different numbers.
         ours: >-
-          The paper's tables divide by one task's classes, with trailing_norm=task. At 100 epochs
-          on our small network, MITM leads LwF-SS beyond noise under that reading alone. Without
-          the setting, n counts the old classes, so the loss is a mean like Eq. 5.
+          We divide by one task's classes, which is the default, trailing_norm=task. With
+          trailing_norm=old, n counts the old classes, so the loss is a mean like Eq. 5. The choice
+          is ours, and it also changes LwF-SS, which has the same term. So the report gives MITM's
+          lead over the stronger of LwF-SS's two readings too.
         setting: trailing_norm
         values: {old: divided by all old classes, task: divided by one task's classes}
       - where: The text before Eq. 6
@@ -52,7 +53,7 @@ papers:
           64, to which the joint accuracy of 71.78 points. backbone=resnet18-slim gives the other.
       - where: The recipe
         paper: It gives no batch size and no size of crop, and does not list its fixed class order.
-        ours: "mammoth's: batches of 32, a padding of 4 pixels, and the order of the labels."
+        ours: "mammoth's: batches of 32 (batch_size), a padding of 4 pixels, and the order of the labels."
       - where: The leading network
         paper: >-
           It does not say whether the three networks start from the same weights, or what becomes
@@ -60,6 +61,9 @@ papers:
         ours: >-
           They start equal, and the leading one trains on. The settings shared_init and
           leading_at_boundary give the other readings.
+      - where: The trailing network
+        paper: It is frozen, yet it updates its batch-norm statistics.
+        ours: We follow that. With trailing_bn=eval, its statistics are frozen too.
       - where: Forgetting
         paper: >-
           It cites De Lange et al., who measure from a task's accuracy just after it was learned.

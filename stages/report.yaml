@@ -30,7 +30,7 @@ sections:
 
 # For each table of data/published.csv: the experiment behind each row, by benchmark.
 # A row shows every metric of its table, also where the paper leaves the cell empty.
-# An experiment that this file does not mention is the user's own, and gets a table for nothing.
+# An experiment that this file does not mention is the user's own, and gets a table of its own.
 tables:
   mitm-1:
     title: "MITM, Table 1: exemplar-free cold start on CIFAR-100 in 10 steps"
@@ -172,6 +172,20 @@ tables:
 
   # Tables that no paper has. They name their `metrics`, and `beside` shows a row next to the
   # values of a published [table, row]. With `by_epochs`, a row is called after its schedule.
+  mitm-lead:
+    title: "MITM's lead over LwF-SS under both readings of Eq. 6, at the scale of its Table 1"
+    metrics: [faa, aia, forgetting, min_acc, fa_sigma]
+    rows:
+      cifar100-10:
+        Joint training: joint
+        LwF-SS: lwf-ss
+        MITM: mitm
+        LwF-SS, Eq. 6 as a mean: lwf-ss-norm-old
+        MITM, Eq. 6 as a mean: mitm-norm-old
+    beside:
+      Joint training: [mitm-1, Joint training]
+      LwF-SS: [mitm-4, Logit distillation + separated softmax]
+      MITM: [mitm-4, MITM]
   scale:
     title: "The test of scale: MITM and LwF-SS as the schedule grows, with Eq. 6 as a mean"
     metrics: [faa, fa_sigma]
@@ -200,17 +214,13 @@ tables:
       LwF-SS: [mitm-4, Logit distillation + separated softmax]
       MITM: [mitm-4, MITM]
   eq-6:
-    title: "MITM under each reading of its paper, and LwF-SS under both of Eq. 6, at the scale of its Table 4"
+    title: "MITM and LwF-SS under both readings of Eq. 6, at the scale of MITM's Table 4"
     metrics: [faa, aia, forgetting, min_acc, fa_sigma]
     rows:
       cifar100-10:
         Divided by all old classes: mitm-norm-old-fifth
         Divided by one task's classes: mitm-norm-task-fifth
         The latter, with a new leader for each task: mitm-leader-reset
-        The latter, with the leader copied from the middle: mitm-leader-from-middle
-        The latter, with different initial weights: mitm-separate-init
-        The latter, with the trailing network in eval mode: mitm-teacher-eval
-        The latter, with batches of 128: mitm-batch-128
         LwF-SS, divided by all old classes: lwf-ss-norm-old-fifth
         LwF-SS, divided by one task's classes: lwf-ss-table4
   eq-6-whole:
@@ -232,18 +242,8 @@ tables:
       cifar100-10:
         LwF-SS, Eq. 6 as a mean: lwf-ss-larger-fifth
         MITM: mitm-larger-fifth
-  capacity:
-    title: "The test of capacity: MITM and LwF-SS on the profile's larger network, at its longest schedule"
-    metrics: [faa, aia, forgetting, fa_sigma]
-    rows:
-      cifar100-10:
-        LwF-SS: lwf-ss-larger
-        MITM: mitm-larger
-    beside:
-      LwF-SS: [mitm-4, Logit distillation + separated softmax]
-      MITM: [mitm-4, MITM]
   stability:
-    title: "min-ACC and the stability gap, for every method that the paper gives them for"
+    title: "min-ACC and the stability gap, for the methods without exemplars that the paper gives them for"
     metrics: [faa, min_acc, stability_gap]
     rows:
       cifar100-10:
@@ -253,18 +253,22 @@ tables:
         LwF-SS, Eq. 6 as a mean: lwf-ss-exact
         EFC: efc-exact
         MITM: mitm-exact
+  stability-replay:
+    title: "min-ACC and the stability gap with exemplars, in the runs of MITM's Table 6"
+    metrics: [faa, min_acc, stability_gap]
+    rows:
       cifar100-10-buffer500:
-        DER: der-buffer500-exact
-        DER++: der++-buffer500-exact
-        ER-ACE: er-ace-buffer500-exact
-        X-DER: x-der-buffer500-exact
-        MITM: mitm-replay-buffer500-exact
+        DER: der-buffer500
+        DER++: der++-buffer500
+        ER-ACE: er-ace-buffer500
+        X-DER: x-der-buffer500
+        MITM: mitm-replay-buffer500
       cifar100-10-buffer200:
-        DER: der-buffer200-exact
-        DER++: der++-buffer200-exact
-        ER-ACE: er-ace-buffer200-exact
-        X-DER: x-der-buffer200-exact
-        MITM: mitm-replay-buffer200-exact
+        DER: der-buffer200
+        DER++: der++-buffer200
+        ER-ACE: er-ace-buffer200
+        X-DER: x-der-buffer200
+        MITM: mitm-replay-buffer200
   bsce-long:
     title: "Murata's main comparison again, at the profile's longest schedule"
     metrics: [aia, first_task_acc, new_task_acc]
@@ -281,10 +285,7 @@ tables:
     rows:
       cifar100-10:
         Fine-tuning: finetune
-        LwF-SS: lwf-ss
         MITM, Eq. 6 divided by one task's classes: mitm-norm-task
-        MITM, Eq. 6 as a mean: mitm-norm-old
-        LwF-SS, Eq. 6 as a mean: lwf-ss-norm-old
   further-murata:
     title: "Murata, section 4.2: a plain ResNet and an SE-ResNet"
     metrics: [aia, first_task_acc, new_task_acc]
@@ -308,6 +309,7 @@ tables:
       cifar100-10:
         FeCAM: fecam
         DPCR: dpcr
+        DPCR without AutoAugment: dpcr-plain
         APR: apr
         MITM+: mitm-plus
     beside:
@@ -415,8 +417,8 @@ figures:
   ]
   readings: [mitm-whole, lwf-ss-whole, mitm-norm-old-whole, lwf-ss-norm-old-whole]
   capacity: [
-    mitm-whole, mitm-larger, lwf-ss-whole, lwf-ss-larger,
-    mitm-table4, mitm-larger-fifth, lwf-ss-norm-old-fifth, lwf-ss-larger-fifth,
+    mitm-whole, lwf-ss-whole, lwf-ss-norm-old-whole,
+    mitm-table4, mitm-larger-fifth, lwf-ss-table4, lwf-ss-norm-old-fifth, lwf-ss-larger-fifth,
   ]
 
 # A claim says that `metric` is higher in each of `higher` than in each of `lower`, or in the first
@@ -507,6 +509,17 @@ claims:
     metric: faa
     higher: [mitm-table4]
     lower: [lwf-ss-table4]
+  - text: MITM's FAA exceeds that of the stronger of LwF-SS's two readings.
+    main: true
+    source: MITM, Table 4
+    metric: faa
+    higher: [mitm-table4]
+    lower: [lwf-ss-table4, lwf-ss-norm-old-fifth]
+  - text: MITM's AIA exceeds that of the stronger of LwF-SS's two readings.
+    source: MITM, Table 4
+    metric: aia
+    higher: [mitm-table4]
+    lower: [lwf-ss-table4, lwf-ss-norm-old-fifth]
   - text: MITM's AIA exceeds LwF-SS's.
     source: MITM, Table 4
     metric: aia
@@ -556,13 +569,13 @@ claims:
   - text: With 500 exemplars, ER-ACE and X-DER keep a higher min-ACC than DER and DER++.
     source: MITM, Table 6
     metric: min_acc
-    higher: [er-ace-buffer500-exact, x-der-buffer500-exact]
-    lower: [der-buffer500-exact, der++-buffer500-exact]
+    higher: [er-ace-buffer500, x-der-buffer500]
+    lower: [der-buffer500, der++-buffer500]
   - text: With 500 exemplars, MITM keeps a higher min-ACC than ER-ACE and X-DER.
     source: MITM, Table 6
     metric: min_acc
-    higher: [mitm-replay-buffer500-exact]
-    lower: [er-ace-buffer500-exact, x-der-buffer500-exact]
+    higher: [mitm-replay-buffer500]
+    lower: [er-ace-buffer500, x-der-buffer500]
   - text: With 200 exemplars, MITM has the highest FAA.
     source: MITM, Table 6
     metric: faa
@@ -571,19 +584,19 @@ claims:
   - text: With 200 exemplars, ER-ACE and X-DER keep a higher min-ACC than DER and DER++.
     source: MITM, Table 6
     metric: min_acc
-    higher: [er-ace-buffer200-exact, x-der-buffer200-exact]
-    lower: [der-buffer200-exact, der++-buffer200-exact]
+    higher: [er-ace-buffer200, x-der-buffer200]
+    lower: [der-buffer200, der++-buffer200]
   - text: With 200 exemplars, MITM keeps a higher min-ACC than ER-ACE and X-DER.
     source: MITM, Table 6
     metric: min_acc
-    higher: [mitm-replay-buffer200-exact]
-    lower: [er-ace-buffer200-exact, x-der-buffer200-exact]
+    higher: [mitm-replay-buffer200]
+    lower: [er-ace-buffer200, x-der-buffer200]
   - text: The smaller buffer lowers the min-ACC of ER-ACE and X-DER.
     source: MITM, Table 6
     metric: min_acc
     pairs:
-      - [er-ace-buffer500-exact, er-ace-buffer200-exact]
-      - [x-der-buffer500-exact, x-der-buffer200-exact]
+      - [er-ace-buffer500, er-ace-buffer200]
+      - [x-der-buffer500, x-der-buffer200]
   - text: MITM has a lower FAA with 200 exemplars than with none.
     source: MITM, Table 6
     metric: faa
@@ -623,6 +636,23 @@ claims:
     higher: [lwf]
     lower: [lwf-ss]
 
+  # Table 4 again, from the runs of Table 1. These are the claims that `slim` tests.
+  - text: At the scale of Table 1, MITM's FAA exceeds LwF-SS's.
+    source: MITM, Table 4
+    metric: faa
+    higher: [mitm]
+    lower: [lwf-ss]
+  - text: At the scale of Table 1, MITM's FAA exceeds that of the stronger of LwF-SS's two readings.
+    source: MITM, Table 4
+    metric: faa
+    higher: [mitm]
+    lower: [lwf-ss, lwf-ss-norm-old]
+  - text: At the scale of Table 1, MITM has less task bias than LwF-SS.
+    source: MITM, Table 4
+    metric: fa_sigma
+    higher: [lwf-ss]
+    lower: [mitm]
+
   # Table 4 and Figure 2 again. Except in `quick`, the longest schedule is the paper's.
   - text: At the longest schedule, MITM's FAA exceeds LwF-SS's.
     main: true
@@ -630,6 +660,17 @@ claims:
     metric: faa
     higher: [mitm-whole]
     lower: [lwf-ss-whole]
+  - text: At the longest schedule, MITM's FAA exceeds that of the stronger of LwF-SS's two readings.
+    main: true
+    source: MITM, Table 4
+    metric: faa
+    higher: [mitm-whole]
+    lower: [lwf-ss-whole, lwf-ss-norm-old-whole]
+  - text: At the longest schedule, MITM's AIA exceeds that of the stronger of LwF-SS's two readings.
+    source: MITM, Table 4
+    metric: aia
+    higher: [mitm-whole]
+    lower: [lwf-ss-whole, lwf-ss-norm-old-whole]
   - text: At the longest schedule, MITM's AIA exceeds LwF-SS's.
     source: MITM, Table 4
     metric: aia

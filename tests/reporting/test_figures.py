@@ -45,9 +45,9 @@ def draw(report):
     return points
 
 
-def test_the_lead_is_taken_between_runs_on_the_same_network_and_schedule(draw):
+def test_the_lead_is_over_the_stronger_lwf_ss_on_the_same_network_and_schedule(draw):
     longest, shorter, published, _zero = draw("capacity")
-    assert shorter == [[4.04, 1], [15.9, 4]] and longest == [[4.04, 8]]
+    assert shorter == [[4.04, 1], [15.9, 4]] and longest == [[4.04, 35 - 31]]
     assert published == [[555, 10.07]]
 
 

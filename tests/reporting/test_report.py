@@ -170,13 +170,13 @@ def test_a_sample_is_marked_wherever_its_numbers_show(report, page):
     assert set(marked) == {"dmc", "mitm-tinyimagenet", "efc-tinyimagenet"}
 
 
-def test_older_code_is_marked_in_the_opening_the_table_the_claim_and_the_run(report, page):
+def test_a_stale_result_is_marked_in_the_opening_the_table_the_claim_and_the_run(report, page):
     assert "1 of the 14 experiments that ran" in between(page, 'class="scale"', "</div>")
     assert "30.00 † ¶" in table_of(report, "mitm-4")
-    assert "¶ older code" in between(page, "MITM&#39;s FAA exceeds", "</li>")
-    assert "Made by older code" in between(page, 'id="run-lwf-ss-table4"', "</details>")
-    assert "older" not in between(page, 'id="run-mitm-table4"', "</details>")
-    claims = pd.read_csv(report / "claims.csv").query("older_code")
+    assert "¶ stale" in between(page, "MITM&#39;s FAA exceeds", "</li>")
+    assert "Stale: " in between(page, 'id="run-lwf-ss-table4"', "</details>")
+    assert "Stale" not in between(page, 'id="run-mitm-table4"', "</details>")
+    claims = pd.read_csv(report / "claims.csv").query("stale")
     assert len(claims) == 2 and claims["experiments"].str.contains("lwf-ss-table4").all()
 
 
@@ -268,12 +268,12 @@ def test_every_csv_file_says_what_made_its_numbers(report):
 
 def test_the_columns_of_version_0_2_still_come_first(report):
     first = {
-        "claims": "claim,source,verdict,evidence,scale,sample,older_code,main,experiments,",
-        "tables/murata-1": "benchmark,row,experiment,seeds,sample,older_code,aia_mean,aia_std,"
+        "claims": "claim,source,verdict,evidence,scale,sample,stale,main,experiments,",
+        "tables/murata-1": "benchmark,row,experiment,seeds,sample,stale,aia_mean,aia_std,"
         "aia_published,aia_published_std,aia_origin,",
         "cells": "paper,table,benchmark,row,metric,published,mean,std,seeds,verdict,experiment,"
         "published_std,origin,upper_bound,thinned,as_published,reference,tolerance,needs,sample,"
-        "older_code,committed,which_seeds,",
+        "stale,committed,which_seeds,",
     }
     for name, columns in first.items():
         assert (report / f"{name}.csv").read_text().startswith(columns)

@@ -59,7 +59,7 @@ def test_every_published_cell_has_an_experiment_on_its_benchmark(declared):
     def kinds(names):
         return {(project.experiments[n].method, project.experiments[n].benchmark) for n in names}
 
-    assert kinds(twins) == kinds(exact - twins)
+    assert kinds(twins) == {kind for kind in kinds(exact - twins) if "buffer" not in kind[1]}
     assert cells.groupby(["experiment", "metric"])["published"].nunique().max() == 1
 
 

@@ -17,7 +17,7 @@ _COLUMNS = [
     *("paper", "table", "benchmark", "row", "metric"),
     *("published", "mean", "std", "seeds", "verdict"),
     *("experiment", "published_std", "origin", "upper_bound", "thinned", "as_published"),
-    *("reference", "tolerance", "needs", "sample", "older_code", "committed", "which_seeds"),
+    *("reference", "tolerance", "needs", "sample", "stale", "committed", "which_seeds"),
     *(column for column in MADE_BY if column != "which_seeds"),
     *("source", "lower_bound"),
 ]
@@ -40,7 +40,7 @@ def measure(cells: pd.DataFrame, provenance: Provenance) -> pd.DataFrame:
             "as_published": provenance.as_published(name),
             "needs": "" if specs else " ".join(provenance.absent(name)),
             "sample": bool(provenance.samples([name])),
-            "older_code": bool(provenance.older(name)),
+            "stale": bool(provenance.stale(name)),
         }
 
     def value(name: str, metric: str) -> dict[str, object]:

@@ -35,7 +35,7 @@ class Finding:
     evidence: str
     scale: str
     sample: str
-    older_code: bool
+    stale: bool
     main: bool
     experiments: list[str]
     readings: dict[str, str] = field(default_factory=dict)  # as `Notes.readings` gives them
@@ -83,7 +83,7 @@ def judge_claim(claim: Claim, provenance: Provenance, tolerances: Tolerances) ->
         evidence=f"{LABELS[claim.metric]}{data and f' on {data}'}: {evidence}",
         scale=provenance.scale(names),
         sample=" and ".join(provenance.samples(names)),
-        older_code=provenance.any_older(names),
+        stale=any(map(provenance.stale, names)),
         main=claim.main,
         experiments=names,
         readings=Notes(provenance).readings(names),

@@ -10,7 +10,7 @@ import pandas as pd
 from cilrepro.datasets.named import NAMED
 from cilrepro.errors import counted
 from cilrepro.reporting.analysis.layout import labels
-from cilrepro.reporting.analysis.provenance import FACTS, Provenance, data_name
+from cilrepro.reporting.analysis.provenance import FACTS, NO_BUFFER, Provenance, data_name
 from cilrepro.reporting.analysis.tolerances import PAPER, Verdict
 
 _SCALE = ("backbone", "epochs", "lr")  # always stated, so not repeated as departures
@@ -64,7 +64,8 @@ class Notes:
             for label, fact in FACTS.items()
         }
         facts["Runs"] = {name: self.provenance.repeats(name).named() for name in run}
-        return [self._fact(label, values) for label, values in facts.items() if values]
+        told = {label: each for label, each in facts.items() if set(each.values()) - {NO_BUFFER}}
+        return [self._fact(label, values) for label, values in told.items()]
 
     def readings(self, experiments: Iterable[str]) -> dict[str, str]:
         """By the setting that chooses it, each reading of a paper that these runs depend on."""
@@ -110,8 +111,8 @@ class Notes:
             if provenance.declared(first) != provenance.declared(name):
                 benchmark = provenance.project.experiments[first].benchmark
                 yield f"The very same runs as those of {benchmark} are shown"
-        if provenance.older(name):
-            yield "Made by older code"
+        for reason in provenance.stale(name):
+            yield f"Stale, since {reason}"
 
     def _scope(self, names: list[str], shown: list[str]) -> str:
         """The phrase ' for X, Y' for a subset of `shown`, grouped by benchmark or title."""

@@ -11,12 +11,14 @@ from cilrepro.datasets.images import DatasetInfo
 from cilrepro.datasets.named import NAMED
 from cilrepro.errors import UserError, counted
 from cilrepro.evaluation.results import Results
+from cilrepro.reporting.analysis.changes import changed_settings
 from cilrepro.reporting.analysis.readings import Readings
 from cilrepro.reporting.analysis.repeats import Repeats, span, summarise
 from cilrepro.reporting.analysis.tolerances import seed_list
 from cilrepro.store.spec import FROZEN, RunSpec
 
-SAMPLE, OLDER = "§", "¶"  # footnote marks: run on part of a data set, run by older code
+SAMPLE, STALE = "§", "¶"  # footnote marks: run on part of a data set, out of date
+NO_BUFFER = "none"
 _SIZE_TOLERANCE = 0.01  # copies of ImageNet differ by a few training images
 
 
@@ -31,9 +33,7 @@ class Provenance:
 
     def changes(self, name: str, spec: RunSpec) -> list[str]:
         """The settings that are neither the method's published ones nor the experiment's own."""
-        experiment = self.project.experiments[name]
-        own = self.project.benchmarks[experiment.benchmark].settings | experiment.settings
-        return [key for key in spec.departures if key not in own]
+        return changed_settings(self.project, name, spec)
 
     def as_published(self, name: str) -> bool:
         """Whether an experiment ran on the whole of its data with the published recipe."""
@@ -56,11 +56,11 @@ class Provenance:
     def absent(self, name: str) -> list[str]:
         return absent_inputs(self.project, name) if self.live else []
 
-    def older(self, name: str) -> list[RunSpec]:
-        """The runs whose code hash is not the current one."""
-        if not self.live:
-            return []
-        return [spec for spec in self.results.specs(name) if spec.code != self._code[name]]
+    def stale(self, name: str) -> list[str]:
+        """Each reason why an experiment's dumps are not what the project would make now."""
+        if self.live and any(spec.code != self._code[name] for spec in self.results.specs(name)):
+            return ["the method's or cilrepro's training code has changed"]
+        return []
 
     def samples(self, names: Iterable[str]) -> list[str]:
         """The data sets of which these experiments used only a sample."""
@@ -72,11 +72,8 @@ class Provenance:
                 found.append(f"{data_name(spec.auxiliary)} as auxiliary data")
         return list(dict.fromkeys(found))
 
-    def any_older(self, names: Iterable[str]) -> bool:
-        return any(map(self.older, names))
-
     def marks(self, names: list[str]) -> str:
-        applies = {SAMPLE: self.samples(names), OLDER: self.any_older(names)}
+        applies = {SAMPLE: self.samples(names), STALE: any(map(self.stale, names))}
         return "".join(f" {mark}" for mark in applies if applies[mark])
 
     def other_data(self, names: Iterable[str]) -> str:
@@ -181,6 +178,12 @@ def _data(spec: RunSpec) -> str:
     return f"{data_name(data)} ({sizes})"
 
 
+def _buffer(spec: RunSpec) -> str:
+    if each := spec.settings.get("buffer_per_class"):
+        return f"{each} exemplars a class"
+    return f"{size} exemplars" if (size := spec.settings.get("buffer")) else NO_BUFFER
+
+
 def _current_hash(method: str) -> str:
     """Empty if the method's file is gone, so that its runs do not pass as current."""
     try:
@@ -194,5 +197,6 @@ FACTS: dict[str, Callable[[RunSpec], str]] = {
     "protocol": protocol,
     "network": lambda spec: spec.settings["backbone"],
     "schedule": RunSpec.schedule,
+    "buffer": _buffer,
 }
 MADE_BY = (*FACTS, "which_seeds", "class_orders", "runs", "profile")

@@ -7,7 +7,7 @@ import pandas as pd
 
 from cilrepro.evaluation.results import AT_LEAST, AT_MOST
 from cilrepro.reporting.analysis.glossary import TERMS
-from cilrepro.reporting.analysis.provenance import OLDER, SAMPLE
+from cilrepro.reporting.analysis.provenance import SAMPLE, STALE
 from cilrepro.reporting.analysis.tolerances import Verdict
 
 OURS, YOURS, PUBLISHED = "ours", "yours", "published"
@@ -92,7 +92,7 @@ def _ours(cell: Any, best: set[int]) -> Entry:
     if pd.isna(cell.mean):
         return Entry("undefined" if cell.seeds else "not run", cell.experiment)
     deviation = "" if pd.isna(cell.std) else f" ± {cell.std:.1f}"
-    marks = {"†": cell.verdict == Verdict.OUTSIDE, SAMPLE: cell.sample, OLDER: cell.older_code}
+    marks = {"†": cell.verdict == Verdict.OUTSIDE, SAMPLE: cell.sample, STALE: cell.stale}
     text = f"{_bound(cell)}{cell.mean:.2f}{deviation}"
     text += "".join(f" {mark}" for mark in marks if marks[mark])
     return Entry(text, cell.experiment, cell.Index in best)

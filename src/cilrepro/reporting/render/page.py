@@ -11,7 +11,7 @@ from cilrepro.errors import counted
 from cilrepro.reporting.analysis import claims, commands
 from cilrepro.reporting.analysis.glossary import LABELS, TERMS
 from cilrepro.reporting.analysis.notes import Notes, headnote
-from cilrepro.reporting.analysis.provenance import OLDER, SAMPLE, data_name
+from cilrepro.reporting.analysis.provenance import SAMPLE, STALE, data_name
 from cilrepro.reporting.analysis.readings import READING
 from cilrepro.reporting.analysis.repeats import order_name
 from cilrepro.reporting.analysis.schedules import Schedules
@@ -43,7 +43,7 @@ def render_page(report: ReportData, figures: list[saved_figures.SavedFigure]) ->
         "schedules": Schedules(provenance),
         "readings_of": Notes(provenance).readings,
         "shown_in": _tables_by_experiment(report),
-        **{"SAMPLE": SAMPLE, "OLDER": OLDER, "READING": READING, "TERMS": TERMS},
+        **{"SAMPLE": SAMPLE, "STALE": STALE, "READING": READING, "TERMS": TERMS},
         **{"TABLE_FILES": tables.FORMATS, "FIGURE_FILES": saved_figures.FORMATS},
         **{"counted": counted, "data_name": data_name, "order_name": order_name},
         "as_json": partial(json.dumps, ensure_ascii=False),
@@ -56,7 +56,7 @@ def render_page(report: ReportData, figures: list[saved_figures.SavedFigure]) ->
         needs=Notes(provenance).needs(project.experiments),
         printed=cells[cells["printed"]],
         ran=provenance.ran(project.experiments),
-        older=list(filter(provenance.older, project.experiments)),
+        stale=list(filter(provenance.stale, project.experiments)),
         summaries=Summary.all(report),
         standard_errors=claims.STANDARD_ERRORS,
         figures=figures,

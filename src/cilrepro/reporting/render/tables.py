@@ -7,7 +7,7 @@ from typing import Self
 import pandas as pd
 
 from cilrepro.reporting.analysis.glossary import LABELS, TERMS
-from cilrepro.reporting.analysis.provenance import MADE_BY, OLDER, SAMPLE
+from cilrepro.reporting.analysis.provenance import MADE_BY, SAMPLE, STALE
 from cilrepro.reporting.escaping import csv_text, markdown, markdown_table
 from cilrepro.reporting.render.blocks import PUBLISHED, Block, Entry, Line
 from cilrepro.reporting.render.latex import table_floats
@@ -21,7 +21,7 @@ LEGEND = {
     "†": "† marks a value outside the tolerance around the published one.",
     "‡": "‡ marks a value that the authors quoted or estimated.",
     SAMPLE: f"{SAMPLE} marks a result that used only a sample of a data set.",
-    OLDER: f"{OLDER} marks a result made by older code, which the present code may not repeat.",
+    STALE: f"{STALE} marks a stale result: its settings, code or data have changed since it ran.",
 }
 
 
@@ -121,7 +121,7 @@ def _csv_rows(cells: pd.DataFrame) -> pd.DataFrame:
     """Pivots the cells to one line per benchmark and row, with columns for each metric."""
     places = zip(cells["benchmark"], cells["row"], strict=True)
     lines: dict[object, dict[str, object]] = {place: {} for place in places}
-    facts = ("benchmark", "row", "experiment", "seeds", "sample", "older_code")
+    facts = ("benchmark", "row", "experiment", "seeds", "sample", "stale")
     records = cells.to_dict("records")
     for metric in LABELS:
         for cell in (cell for cell in records if cell["metric"] == metric):

@@ -38,7 +38,8 @@ def capacity(data: FigureData) -> Figure | None:
     styles, handles = palette(runs["label"]), {}
     schedules = runs.groupby("epochs")
     for place, (epochs, alike) in enumerate(reversed(list(schedules))):
-        baseline = alike[alike["method"] == _BASELINE].groupby("size")["faa"].mean()
+        rivals = alike[alike["method"] == _BASELINE].groupby(["size", "label"])["faa"].mean()
+        baseline = rivals.groupby("size").max()
         for (label, method), group in alike.groupby(["label", "method"], sort=False):
             means = group.groupby("size")[["faa", "fa_sigma"]].mean()
             style = styles[label] | (_SHORTER if place else {})
@@ -89,7 +90,8 @@ PLOT = Plot(
     "The test of capacity: MITM's lead and task bias as the network grows",
     "A solid mark is the mean over runs, and a hollow mark is the published value. The size "
     "counts the convolutions for an image of 32 pixels, on a logarithmic axis. Every lead is "
-    "over LwF-SS at the same network and schedule. A lower FAσ is better.",
+    "over the stronger of the readings of LwF-SS that ran on the same network and schedule. A "
+    "lower FAσ is better.",
     capacity,
     final_values("faa", "fa_sigma"),
 )
