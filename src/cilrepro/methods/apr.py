@@ -28,7 +28,7 @@ from cilrepro.core import (
     copy_state,
     drift_matrix,
 )
-from cilrepro.methods.shared.lwf_recipe import LwFMethod, LwFSettings
+from cilrepro.methods.shared.lwf_recipe import GREY, LwFMethod, LwFSettings
 from cilrepro.methods.shared.mahalanobis import Mahalanobis, ShrinkageSettings, covariance
 from cilrepro.methods.shared.pseudo_replay import Candidates, FixedViews, perturb
 
@@ -82,6 +82,7 @@ class APR(LwFMethod):
             return first.replace(batch_size=self.first_batch_size, milestones=self.milestones)
 
     settings: Settings
+    fill = GREY
     means: Tensor
     covariances: Tensor
 

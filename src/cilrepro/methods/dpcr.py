@@ -30,7 +30,7 @@ from cilrepro.core import (
     drift_matrix,
     sweep,
 )
-from cilrepro.methods.shared.lwf_recipe import LwFMethod, LwFSettings
+from cilrepro.methods.shared.lwf_recipe import GREY, LwFMethod, LwFSettings
 
 REVISION = 2
 
@@ -48,6 +48,7 @@ class DPCR(LwFMethod):
             return super().recipe(request) | larger
 
     settings: Settings
+    fill = GREY
     weight: Tensor
     bias: Tensor
 

@@ -39,7 +39,6 @@ class LwFLDC(LwFMethod):
         """Adam's rate for the map."""
 
     settings: Settings
-    fill = 0  # torchvision's
     means: Tensor
 
     def __init__(self, settings: Settings, setup: Setup) -> None:

@@ -34,7 +34,7 @@ def cosine_network(setup: Setup) -> Network:
     return setup.network(head=CosineLinear, adapt=kaiming_init)
 
 
-def lwf_draw(task: Task, autoaugment: bool, fill: int) -> Draw:
+def lwf_draw(task: Task, autoaugment: bool, fill: int = 0) -> Draw:
     """The set's crop and flip, and if asked for, brightness jitter and AutoAugment."""
     strong = Compose((task.train.transform, RandomBrightness(63 / 255), AutoAugment(fill)))
     return Draw(task.train, transform=strong if autoaugment else None)
@@ -71,7 +71,7 @@ class LwFMethod(Method):
 
     settings: LwFSettings
     separated_softmax = True
-    fill = GREY
+    fill = 0  # the grey level of what AutoAugment's moves uncover
 
     def __init__(self, settings: LwFSettings, setup: Setup) -> None:
         super().__init__(settings, setup)
