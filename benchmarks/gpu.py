@@ -19,10 +19,11 @@ from cilrepro.data.tasks import class_counts, image_format, select
 from cilrepro.datasets.images import ImageSet
 from cilrepro.evaluation.evaluator import Evaluator
 from cilrepro.models.norms import fold_batch_norm
+from cilrepro.training import cuda_graphs
 from cilrepro.training.cuda_streams import interleave
 from cilrepro.training.hardware import Hardware, NumericSettings, find_device
 
-WARM_UP = 3 * 157 + 20  # an epoch's short last batch is captured at its third appearance
+WARM_UP = cuda_graphs.WARM_UP * 157 + 20  # an epoch has one short batch, with a graph of its own
 
 
 def rate(steps: Iterator[object], warm_up: int, timed: int) -> float:
@@ -68,7 +69,7 @@ def main() -> None:
     options = parser.parse_args()
     device = find_device("cuda")
     options.out.mkdir(parents=True, exist_ok=True)
-    command = [sys.executable, "-m", "pytest", "-qn12", "--tb=short", "tests/training/test_gpu.py"]
+    command = [sys.executable, "-m", "pytest", "-qn12", "--tb=short", "-m", "gpu"]
     tests = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
     (options.out / "tests.txt").write_text(tests.stdout)
     print(tests.stdout[-9000:], flush=True)

@@ -28,7 +28,8 @@ from cilrepro.launch.local import launch
 from cilrepro.store.folder import METRICS, RunFolder
 from cilrepro.store.job import Job
 from cilrepro.training.checkpoint import Checkpoint
-from cilrepro.training.hardware import Hardware, NumericSettings, cores
+from cilrepro.training.hardware import Hardware, NumericSettings
+from cilrepro.training.host import cores
 from cilrepro.training.runner import Runner
 
 CPU, LAPTOP, AVALANCHE = Hardware(torch.device("cpu")), load_profile("laptop"), "avalanche"

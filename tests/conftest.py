@@ -11,6 +11,12 @@ from cilrepro.datasets.catalogue import Catalogue
 SHARED = ROOT.parent / "shared" / "data"
 
 
+def pytest_configure(config):
+    """Only `-m gpu` sees a GPU. CUDA reads this once, so it is set before any test is imported."""
+    if config.option.markexpr != "gpu":
+        os.environ["CUDA_VISIBLE_DEVICES"] = ""
+
+
 @pytest.fixture(scope="session", autouse=True)
 def isolated(tmp_path_factory):
     """Child processes use this interpreter, and no test touches the user's caches or settings."""

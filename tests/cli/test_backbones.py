@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from contextlib import chdir
 from pathlib import Path
 
 import pytest
@@ -22,7 +23,7 @@ from cilrepro.errors import UserError
 from cilrepro.files import file_checksum
 from cilrepro.method_files import built_in
 from cilrepro.weights.pinned import VIT_SMALL
-from cilrepro.weights.timm_files import weights_file
+from cilrepro.weights.timm_files import describe_timm, weights_file
 
 REFUSED = {"ucir": "last ReLU", "podnet": "last ReLU", "bsce framework=true": "adds attention"}
 
@@ -96,6 +97,19 @@ def test_a_folder_s_weights_are_in_the_key_and_its_path_is_not(cli, photos, tmp_
     status, output = run(cli, photos, "./vit")
     assert status == 2 and "the backbone's weights or code have changed" in output
     assert len(before) == 1 and backbone_fingerprints(["./vit"]) != before
+
+
+def test_a_windows_path_is_taken_for_a_folder(tmp_path):
+    backbones.write_folder(folder := tmp_path / "models" / "vit")
+    name = "models\\vit"
+    with chdir(tmp_path):
+        if not Path(name).exists():  # elsewhere a backslash is a letter like any other
+            Path(name).symlink_to(folder)
+        assert (
+            describe_backbone(name)
+            == describe_timm(f"timm:{name}")
+            == describe_backbone(str(folder))
+        )
 
 
 def test_weights_that_change_after_the_plan_are_refused(tmp_path):

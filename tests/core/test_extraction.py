@@ -87,6 +87,17 @@ def test_each_image_is_computed_once_for_each_weights_and_preprocessing(tmp_path
     assert sum(computed) == 150 + 5 * 3
 
 
+def test_neither_features_nor_the_key_come_from_kernels_chosen_by_timing(tmp_path, monkeypatch):
+    cudnn, seen = torch.backends.cudnn, []
+    network = frozen(backbones.write_file(tmp_path / "own"), tmp_path / "features")
+    network.network.backbone.model.register_forward_hook(
+        lambda *_: seen.append((cudnn.benchmark, cudnn.deterministic))
+    )
+    monkeypatch.setattr(cudnn, "benchmark", True)
+    network(IMAGES[:3])
+    assert seen == [(False, True)] * 2 and cudnn.benchmark and not cudnn.deterministic
+
+
 def test_an_interrupted_extraction_goes_on_where_it_stopped(tmp_path, computed):
     def stop(title, done, total):
         raise KeyboardInterrupt

@@ -7,6 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from support import tiny
 from support.jobs import jobs_of
 from support.projects import edit_yaml, keep_only
 
@@ -14,68 +15,87 @@ from cilrepro.config.project import Project
 from cilrepro.files import write_atomic
 from cilrepro.launch import cost
 from cilrepro.launch.local import longest_first
-from cilrepro.launch.workload import Workload, workloads
+from cilrepro.launch.progress import show_progress
+from cilrepro.launch.worker import Event
 from cilrepro.pipeline import launched
+from cilrepro.training.runner import Progress
+from cilrepro.training.stepper import Stepper
+
+
+@pytest.fixture
+def paces(monkeypatch):
+    """A step takes 36 seconds, and scoring 32 images 0.32. Each is still done once."""
+
+    def seconds(call, _):
+        return 36 if call() is None else 0.32
+
+    monkeypatch.setattr(cost, "_seconds", seconds)
 
 
 # A task has 640 training and 200 test images, and an epoch 20 steps. Task ends score 11,000.
-@pytest.mark.parametrize(
-    ("name", "eval_every", "trained", "inferred"),
-    [
-        ("finetune", 0, 6400, 11_000),
-        ("finetune", 1, 6400, 21 * 11_000),
-        ("mitm", 0, 2 * 6400, 9 * 640 + 11_000),
-        ("der++-buffer500", 0, 3 * 6400, 11_000),
-        ("fetril", 1, 4 * 640, 11_000),
-    ],
-)
-def test_the_work_of_a_run(project, name, eval_every, trained, inferred):
-    (job,) = jobs_of(project, [name], epochs=1, eval_every=eval_every)
-    load = Workload(job.spec)
-    work = load.first + load.rest
-    assert (work.trained, work.inferred) == pytest.approx((trained, inferred))
+@pytest.mark.parametrize(("eval_every", "scored"), [(0, 11_000), (1, 21 * 11_000)])
+def test_the_cost_of_a_run_is_its_steps_and_its_scored_images(project, paces, eval_every, scored):
+    jobs = jobs_of(project, ["finetune"], epochs=1, eval_every=eval_every)
+    work = cost.total(cost.costs(jobs, tiny.CPU))
+    assert (work.steps, work.seconds) == pytest.approx((200, 200 * 36 + scored / 100))
 
 
-def test_a_shared_first_task_is_seen_whatever_seeds_the_experiments_have(project):
+def test_a_shared_first_task_counts_once_for_each_seed(project):
     jobs = jobs_of(project, ["mitm", "mitm-norm-old", "lwf-ss"], epochs=1, seeds=[0, 1])
-    loads = workloads([job for job in jobs if job.name == "mitm" or job.spec.seed == 0])
-    assert (
-        loads["mitm"].first_task_key
-        == loads["mitm-norm-old"].first_task_key
-        != loads["lwf-ss"].first_task_key
-    )
-    assert (loads["mitm"].first.steps, loads["mitm"].rest.steps) == pytest.approx((20, 180))
+    assert cost.total(cost.costs(jobs)).steps == 2 * (200 + 180 + 200)
+
+
+def test_a_time_is_that_of_a_call_after_the_first(monkeypatch):
+    clock = [0.0]
+    monkeypatch.setattr(cost, "perf_counter", lambda: clock[-1])
+
+    def call():
+        clock.append(clock[-1] + (1 if len(clock) == 1 else 0.03))
+
+    assert cost._seconds(call, tiny.CPU) == pytest.approx(0.03)
 
 
 def test_the_longest_runs_go_first(project):
-    jobs = jobs_of(project, ["fetril", "lwf-ss", "mitm", "finetune"], eval_every=0)
-    assert [job.name for job in longest_first(jobs)] == ["mitm", "lwf-ss", "finetune", "fetril"]
+    jobs = jobs_of(project, ["dpcr", "x-der-buffer500", "mitm"])
+    assert [job.spec.settings["epochs"] for job in longest_first(jobs)] == [6, 3, 2]
 
 
-def test_a_dry_run_prices_what_is_missing_and_a_shared_first_task_once(project, cli, monkeypatch):
-    monkeypatch.setattr(cost, "_pace", lambda *_: (3.6, 0.36))  # a thousandth of an hour
-    jobs_of(project, ["joint", "mitm", "mitm-norm-old"], epochs=1, eval_every=0)
-    cli("launch", "--only", "joint")
+def test_a_dry_run_lists_the_missing_runs_and_an_ordinary_launch_times_none(project, cli, paces):
+    joint, *_ = jobs_of(project, ["joint", "mitm", "mitm-lambda-0.5"], epochs=1, eval_every=0)
+    steps, step = [], Stepper.step
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Stepper, "step", lambda self: steps.append(step(self)))
+        cli("launch", "--only", "joint")
+    assert len(steps) == 200
     status, output = cli("launch", "--dry-run", "--jobs", "1", "--device", "cpu")
     listed = re.findall(r"(\S+) hours .* MB  (.*), seed 0", output)
-    assert status == 0 and listed == [("14.5", "mitm"), ("13.2", "mitm-norm-old")]
-    assert re.search(r"2 missing runs on 1 × .*: 27.7 hours", output)
+    assert status == 0 and listed == [("2.0", "mitm"), ("2.0", "mitm-lambda-0.5")]
+    assert re.search(r"2 missing runs on 1 × .*: 4.1 hours", output)
     assert len(list(project.glob("data/runs/*/run.json"))) == 1
+    size = (joint.folder.path / "model.safetensors").stat().st_size
+    assert cost.total(cost.costs([joint])).disk == pytest.approx(size, rel=0.03)
 
 
-def test_the_estimated_disk_is_that_of_the_model(project, cli):
-    (job,) = jobs_of(project, ["der-buffer500"], epochs=1, eval_every=0, backbone="resnet10-small")
-    cli("launch")
-    size = (job.folder.path / "model.safetensors").stat().st_size
-    assert Workload(job.spec).model_bytes == pytest.approx(size, rel=0.01)
+def events_of(runs):
+    for run in range(runs):
+        for task in range(1, 11):
+            yield Event(f"run {run}", Progress(task, 10, 5 * task, 50, {}))
+        yield Event(f"run {run}", ended=True)
 
 
-def test_the_paper_profile_on_a_cpu_says_what_it_will_cost(cli, monkeypatch):
-    monkeypatch.setattr(cost, "_TIMING", 0.01)
-    small = [f"--set={pair}" for pair in ("classes=4", "epochs=1", "backbone=convnet", "tasks=2")]
-    words = ["run", "finetune", "--data=digits", "--profile=paper", "--device=cpu", "--out=out"]
-    assert re.search(r"1 missing run on .* hours and .* GB", cli(*words, *small)[1])
-    assert "hours" not in cli(*words, *small)[1]
+@pytest.mark.parametrize(("runs", "lines"), [(1, 2), (10, 20), (92, 10)])
+def test_a_log_gets_few_lines_however_many_runs_there_are(capsys, runs, lines):
+    show_progress(events_of(runs), runs)
+    log = capsys.readouterr().err.splitlines()
+    assert len(log) == lines and log[-1].startswith(f"[{runs}/{runs}]")
+
+
+def test_a_terminal_gets_one_bar_and_no_lines(capsys, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    show_progress(events_of(3), 3)
+    screen = capsys.readouterr().err
+    assert screen.count("\n") == 1 and "2/3 runs" in screen
 
 
 @pytest.mark.tools

@@ -3,12 +3,15 @@
 import os
 import re
 from itertools import combinations
+from types import SimpleNamespace
 
 import pytest
+from support import backbones
 from support.jobs import jobs_of
 
+from cilrepro.core.backbone_source import BackboneSource
+from cilrepro.launch.cost import costs
 from cilrepro.launch.slurm import _independent_groups
-from cilrepro.launch.workload import workloads
 
 
 @pytest.fixture
@@ -39,10 +42,36 @@ def test_the_gpu_request_stays_unless_the_user_makes_another(request_for):
     assert "gpus-per-node" not in request_for("--device=cpu")
 
 
-def test_memory_is_asked_for_unless_the_user_does(request_for):
+def test_srun_is_told_the_cores_that_sbatch_is(request_for, project):
+    def told(*words):
+        request_for("--device=cuda", *words)
+        return re.findall(
+            r"^srun .*--cpus-per-task=(\d+)", (project / "submitted").read_text(), re.M
+        )
+
+    assert [told(), told("--sbatch=cpus-per-task=9")] == [["4"], ["9"]]
+    assert told("--sbatch=cpus-per-gpu=2") == []
+
+
+def test_weights_are_fetched_before_anything_is_submitted(request_for, project, monkeypatch):
+    backbones.write_folder(project / "vit")
+    jobs_of(project, ["joint"], epochs=1, backbone="./vit")
+    submitted, locate = [], BackboneSource.locate
+
+    def noted(source):
+        submitted.append((project / "submitted").exists())
+        return locate(source)
+
+    monkeypatch.setattr(BackboneSource, "locate", noted)
+    request_for("--device=cuda")
+    assert submitted and not any(submitted)
+
+
+def test_memory_follows_the_measured_peak_unless_the_user_asks(request_for, monkeypatch):
+    monkeypatch.setattr("resource.getrusage", lambda _: SimpleNamespace(ru_maxrss=1_400_000))
     assert request_for("--device=cpu")["mem"] == "3G"
-    assert request_for("--device=cpu", "--jobs=2")["mem"] == "7G"
-    assert request_for("--device=cuda", "--sbatch=mem-bind=local")["mem"] == "9G"
+    assert request_for("--device=cpu", "--jobs=2")["mem"] == "6G"
+    assert request_for("--device=cuda", "--sbatch=mem-bind=local")["mem"] == "15G"
     assert request_for("--sbatch=mem=1G")["mem"] == "1G"
     own = request_for("--device=cuda", "--sbatch=mem-per-gpu=9G", "--sbatch=cpus-per-gpu=2")
     assert "mem" not in own and "cpus-per-task" not in own
@@ -51,14 +80,14 @@ def test_memory_is_asked_for_unless_the_user_does(request_for):
 def test_no_two_elements_meet_at_a_first_task(project):
     names = ["mitm", "joint", "mitm-norm-old", "lwf-ss"]
     jobs = jobs_of(project, names, epochs=1, seeds=[0, 1])
-    loads = workloads(jobs)
+    shared = {job.label: cost.key for job, cost in costs(jobs)}
 
     def locks(group):
-        found = {(loads[job.name].first_task_key, job.spec.seed, job.first_tasks) for job in group}
+        found = {(shared[job.label], job.first_tasks) for job in group}
         return {lock for lock in found if lock[0]}
 
     for size in (1, 2, 3, 4):
-        groups = _independent_groups(jobs, loads, size)
+        groups = _independent_groups(jobs, shared, size)
         assert max(map(len, groups)) == size and len(groups) == -(-len(jobs) // size)
         assert sorted(job.label for group in groups for job in group) == sorted(
             job.label for job in jobs

@@ -99,7 +99,7 @@ def test_a_project_of_version_0_1_has_both_readings_under_its_own_names(project)
 def test_without_a_gpu_it_prints_the_cost_and_reads_no_images(project, cli, monkeypatch):
     edit_yaml(project / "params.yaml", lambda params: params["sources"].update(cifar100="download"))
     monkeypatch.setattr(Catalogue, "prepare", lambda *_: pytest.fail("it prepared images"))
-    monkeypatch.setattr(cost, "_pace", lambda *_: (1e-3, 1e-4))
+    monkeypatch.setattr(cost, "_seconds", lambda *_: 0.1)
     status, output = cli("headline")
     # Ten tasks of 157 steps an epoch, thrice, less MITM's shared first task; and joint training.
     assert status == 0 and f"{100 * (29 * 157 + 1563):,} steps" in output

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import pandas as pd
 import pytest
+import torch
 from matplotlib import rc_context
 from matplotlib.text import Text
 from support import dumps
+from torch.utils.flop_counter import FlopCounterMode
 
 from cilrepro.config.project import Project
-from cilrepro.launch.workload import _convolutions
 from cilrepro.models.backbones import BACKBONES
 from cilrepro.reporting.render.drawing import THEME, FigureData
 from cilrepro.reporting.render.figures import OWN_PLOTS, PLOTS
@@ -64,7 +65,9 @@ def test_the_scale_has_a_line_for_each_reading_and_each_published_point_once(dra
 
 @pytest.mark.parametrize("backbone", BACKBONES)
 def test_the_stated_size_of_a_network_is_the_counted_one(backbone):
-    counted = sum(outputs * each for outputs, each in _convolutions(backbone, 32, None))
+    with torch.device("meta"), FlopCounterMode(display=False) as counter:
+        BACKBONES[backbone]().eval()(torch.zeros(1, 3, 32, 32))
+    counted = counter.get_total_flops() / 2
     assert MULTIPLY_ADDS[backbone] == pytest.approx(counted / 1e6, rel=0.005)
 
 

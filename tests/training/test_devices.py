@@ -9,11 +9,9 @@ from support.jobs import jobs_of
 from support.projects import ROOT
 
 from cilrepro import api
-from cilrepro.core import Schedule, Setup
+from cilrepro.core import Schedule
 from cilrepro.errors import UserError
-from cilrepro.launch import local as launch
-from cilrepro.launch.memory import run_bytes
-from cilrepro.launch.workload import Workload, workloads
+from cilrepro.launch import local
 from cilrepro.training import hardware, stepper
 from cilrepro.training.cuda_streams import interleave
 from cilrepro.training.hardware import Hardware, find_device, find_devices
@@ -61,13 +59,9 @@ def test_a_gpu_is_made_current_before_any_stream_is_entered(monkeypatch):
     assert list(interleave([(list(current) for _ in "a")], gpu, 1)) == [[gpu]]
 
 
-def test_counting_an_adam_run_s_work_asks_no_gpu(project, monkeypatch):
-    (job,) = jobs_of(project, ["efc"], epochs=1)
-    asked = []  # Adam does so before it asks the GPU's stream whether it is capturing
-    monkeypatch.setattr(torch.accelerator, "is_available", lambda: asked.append(True))
-    assert job.spec.settings["optimiser"] == "adam" and Workload(job.spec).weight and not asked
-    tiny.finish("efc")
-    assert asked
+def test_a_mac_s_gpu_is_refused_as_unsupported():
+    with pytest.raises(UserError, match="not support"):
+        find_device("mps")
 
 
 @pytest.mark.parametrize("capture", [False, True])
@@ -83,40 +77,20 @@ def test_a_loaded_model_moves_its_input_to_its_device(tmp_path):
     assert scores.is_meta and scores.shape == (3, 4)
 
 
-def test_the_counted_activations_are_those_that_torch_keeps(project):
-    (job,) = jobs_of(project, ["finetune"], epochs=1, backbone="resnet18-slim")
-    settings = job.spec.settings | {"batch_size": 512}
-    load, kept = Workload(job.spec.model_copy(update={"settings": settings})), {}
-
-    def keep(tensor):
-        kept[tensor.data_ptr()] = tensor
-        return tensor
-
-    network = Setup([100], "resnet18-slim", seed=0).network()
-    with torch.autograd.graph.saved_tensors_hooks(keep, lambda tensor: tensor):
-        network(torch.zeros(4, 16, 16, 3))
-    of_batch = sum(t.nbytes for t in kept.values() if t.ndim == 4 and len(t) == 4)
-    fixed = 8400 * 16 * 16 * 3 + load.model_bytes
-    assert run_bytes(load, gpu=False) - fixed == pytest.approx(of_batch * 512 / 4, rel=0.1)
-
-
-@pytest.mark.parametrize(("runs_worth", "width"), [(100, 3), (5, 2), (1.5, 1)])
-def test_no_more_runs_share_a_gpu_than_fit(project, monkeypatch, capsys, runs_worth, width):
-    jobs = jobs_of(project, ["finetune"], epochs=1, seeds=[0, 1, 2])
-    need = run_bytes(workloads(jobs)["finetune"], gpu=True)
-    fake_gpu.install(monkeypatch, memory=runs_worth * need)
+@pytest.mark.parametrize(
+    ("flags", "capture"), [([], True), (["--capture"], True), (["--no-capture"], False)]
+)
+def test_runs_share_a_gpu_and_capture_unless_told_not_to(project, cli, monkeypatch, flags, capture):
+    jobs_of(project, ["finetune"], epochs=1, seeds=[0, 1, 2])
+    fake_gpu.install(monkeypatch)
     pools = []
-    monkeypatch.setattr(launch, "work_in_pool", lambda *given: pools.append(given[2:]) or [])
-    launch.launch(jobs, project)
-    assert pools == [([Hardware(torch.device("cuda:0"), capture=False)], width)]
-    assert (f"Doing {width} at a time" in capsys.readouterr().err) == (width < 3)
 
+    def work_in_pool(jobs, images, workers, width):
+        yield from pools.append((workers, width)) or ()
 
-def test_a_run_that_cannot_fit_is_refused_before_it_starts(cli, monkeypatch, tmp_path):
-    fake_gpu.install(monkeypatch, memory=1e6)
-    status, output = cli("run", "finetune", *SMALL)
-    assert status == 2 and "memory is too small for finetune" in output
-    assert not (tmp_path / "out/run.json").exists()
+    monkeypatch.setattr(local, "work_in_pool", work_in_pool)
+    cli("launch", *flags)
+    assert pools == [([Hardware(torch.device("cuda:0"), capture)], 3)]
 
 
 def test_the_benchmark_scores_as_a_run_does(monkeypatch):

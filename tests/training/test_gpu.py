@@ -8,6 +8,7 @@ import torch
 from support import tiny
 
 from cilrepro import api
+from cilrepro.data.batches import Batches
 from cilrepro.training.checkpoint import Checkpoint
 from cilrepro.training.cuda_streams import interleave
 from cilrepro.training.hardware import Hardware
@@ -15,7 +16,7 @@ from cilrepro.training.stepper import Stepper
 
 pytestmark = [
     pytest.mark.gpu,
-    pytest.mark.skipif(not torch.cuda.is_available(), reason="this machine has no GPU"),
+    pytest.mark.skipif(not torch.cuda.is_available(), reason="`make test-gpu` runs these on a GPU"),
 ]
 every_method = pytest.mark.parametrize("method", tiny.METHODS, ids=tiny.short_name)
 GPU = torch.device("cuda:0")
@@ -39,9 +40,22 @@ def test_fp32_agrees_with_the_cpu(method):
 
 
 @every_method
-def test_captured_steps_equal_eager_ones_across_rate_changes(method):
+def test_captured_steps_equal_eager_ones_across_rate_changes(method, capsys):
     eager = tiny.finish(method, hardware=EAGER, **RESNET)
     tiny.finish(method, hardware=CAPTURED, **RESNET).assert_same(eager)
+    assert "without graph capture" not in capsys.readouterr().err
+
+
+def test_a_step_that_reads_a_value_on_the_host_goes_on_eagerly(monkeypatch, capsys):
+    take = Batches.take
+
+    def waiting(batches, size):
+        batches.cursor.item()
+        return take(batches, size)
+
+    monkeypatch.setattr(Batches, "take", waiting)
+    tiny.finish("mitm", hardware=CAPTURED).assert_same(tiny.finish("mitm", hardware=EAGER))
+    assert capsys.readouterr().err.count("without graph capture") == 1
 
 
 @every_method

@@ -31,7 +31,7 @@ def extend(
     ] = None,
     backbone: options.BackboneFile = None,
     device: options.Device = "auto",
-    capture: options.Capture = False,
+    capture: options.Capture = True,
     compile: options.Compile = False,
 ) -> None:
     """Teach a finished run new classes as its next task. RUN is not changed."""

@@ -24,7 +24,7 @@ def launch(
         list[str] | None, Option(metavar="EXPERIMENT", help="Only these experiments.")
     ] = None,
     device: Device = "auto",
-    capture: Capture = False,
+    capture: Capture = True,
     compile: Compile = False,
     dry_run: Annotated[
         bool, Option("--dry-run", help="List the missing runs and their cost. Downloads nothing.")
@@ -78,7 +78,7 @@ def headline(
         Path | None, Option(help="A copy of CIFAR-100. Default: params.yaml's source.")
     ] = None,
     device: Device = "auto",
-    capture: Capture = False,
+    capture: Capture = True,
     compile: Compile = False,
 ) -> None:
     """Train MITM, LwF-SS and joint training as published, on one GPU. Else, estimate the cost."""

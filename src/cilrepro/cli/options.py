@@ -35,7 +35,9 @@ Tasks = Annotated[int | None, Option(help="Default: 10, or fewer to give each tw
 Set = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="See `cilrepro list`.")]
 Jobs = Annotated[int | None, Option(min=1, help="Runs at a time. Default: fill the machine.")]
 Device = Annotated[str, Option(help="auto, cpu, cuda or cuda:N.")]
-Capture = Annotated[bool, Option(help="On a GPU, replay each step as a CUDA graph.")]
+Capture = Annotated[
+    bool, Option(help="On a GPU, replay steps as CUDA graphs, once they agree with eager steps.")
+]
 Compile = Annotated[bool, Option(help="Fuse the backbone's kernels. Pays on a GPU, in long runs.")]
 
 # These need no brackets, which a shell may expand.

@@ -29,7 +29,7 @@ def run(
     label_column: options.LabelColumn = None,
     skip_unreadable: options.SkipUnreadable = False,
     device: options.Device = "auto",
-    capture: options.Capture = False,
+    capture: options.Capture = True,
     compile: options.Compile = False,
 ) -> None:
     """Do one run. The same command resumes it, or returns at once if it is finished."""

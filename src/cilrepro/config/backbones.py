@@ -6,14 +6,14 @@ from pathlib import Path
 from cilrepro.config.paths import project_home
 from cilrepro.errors import UserError, nearest
 from cilrepro.files import digest
-from cilrepro.weights.info import TIMM, BackboneInfo, is_external
+from cilrepro.weights.info import TIMM, BackboneInfo, is_external, is_path
 from cilrepro.weights.places import remember
 from cilrepro.weights.timm_files import describe_timm
 
 
 def with_prefix(backbone: str) -> str:
     """A folder may be given without "timm:"."""
-    return TIMM + backbone if "/" in backbone and not is_external(backbone) else backbone
+    return TIMM + backbone if is_path(backbone) and not is_external(backbone) else backbone
 
 
 def describe_backbone(backbone: str) -> BackboneInfo | None:
@@ -21,7 +21,7 @@ def describe_backbone(backbone: str) -> BackboneInfo | None:
     backbone = with_prefix(backbone)
     if backbone.startswith(TIMM):
         model = backbone.removeprefix(TIMM)
-        return describe_timm(f"{TIMM}{_located(model).absolute()}" if "/" in model else backbone)
+        return describe_timm(f"{TIMM}{_located(model).absolute()}" if is_path(model) else backbone)
     if not is_external(backbone):
         return None
     from cilrepro.core.backbone_source import describe_file

@@ -20,7 +20,6 @@ from cilrepro.data.feature_cache import FeatureCache, image_key
 from cilrepro.data.seeding import keyed_generator
 from cilrepro.errors import Failed
 from cilrepro.files import digest
-from cilrepro.models.fast_inference import for_inference
 from cilrepro.models.network import Network
 from cilrepro.weights.info import BackboneInfo
 
@@ -35,7 +34,7 @@ class Extractor:
 
     def __init__(self, network: Network, info: BackboneInfo, size: int, cache: Path | None) -> None:
         """`size` is the side of the images, before the network scales them."""
-        self._network, self._device = for_inference(network), network.scale.device
+        self._network, self._device = network, network.scale.device
         pixels = _CPU_PIXELS if self._device.type == "cpu" else _GPU_PIXELS
         self._batch = min(max(1, pixels // (info.size or size) ** 2), _LARGEST_BATCH)
         self._cache = FeatureCache(cache / self._key(network, info, size)) if cache else None
@@ -48,7 +47,7 @@ class Extractor:
         for wait in (False, True):  # first the batches that no other process is working on
             batches = [slice(start, start + self._batch) for start in starts]
             batches = [each for each in batches if not found.keys() >= set(keys[each])]
-            with self._workers(len(batches)) as spread:
+            with _fixed_kernels(), self._workers(len(batches)) as spread:
                 work = partial(self._fill, images, keys, wait)
                 for rows, computed in spread(work, batches):
                     found |= rows
@@ -75,7 +74,8 @@ class Extractor:
     @torch.no_grad()
     def _forward(self, images: Tensor) -> np.ndarray:
         filler = images[:1].expand(self._batch - len(images), -1, -1, -1)
-        features = self._network.features(torch.cat([images, filler]).to(self._device))
+        batch, network = torch.cat([images, filler]).to(self._device), self._network
+        features = network.through(network.backbone.forward, batch).float()  # never compiled
         if not features.isfinite().all():
             raise Failed("The backbone's features are not finite. Check its weights and input.")
         return features[: len(images)].cpu().numpy()
@@ -98,7 +98,19 @@ class Extractor:
         """The features of a fixed image stand for all code, libraries and hardware."""
         generator = keyed_generator("probe")
         probe = torch.randint(256, (1, size, size, 3), generator=generator, dtype=torch.uint8)
-        with self._workers(1) as spread:
+        with _fixed_kernels(), self._workers(1) as spread:
             (features,) = spread(self._forward, [probe])
         described = info.model_dump(mode="json", exclude={"name"})
         return digest([weights_hash(network), described, network.bf16, features.tobytes().hex()])
+
+
+@contextmanager
+def _fixed_kernels() -> Iterator[None]:
+    """Kernels that cuDNN chose by timing would give each process other bits, and another key."""
+    cudnn = torch.backends.cudnn
+    before = cudnn.benchmark, cudnn.deterministic
+    cudnn.benchmark, cudnn.deterministic = False, True
+    try:
+        yield
+    finally:
+        cudnn.benchmark, cudnn.deterministic = before

@@ -106,7 +106,7 @@ class Batches:
         self._full = {name: draw.size or batch_size for name, draw in draws.items()}
         self._device = next(iter(draws.values())).source.labels.device
         self._plans: dict[tuple[str, ...], Tensor] = {}
-        self._cursor = torch.zeros(1, dtype=torch.int64, device=self._device)
+        self.cursor = torch.zeros(1, dtype=torch.int64, device=self._device)
         self._progress = torch.zeros((), device=self._device)
         self._prefetchers = {
             name: Prefetcher(draw.source.images, self._full[name])
@@ -131,7 +131,7 @@ class Batches:
             generator = keyed_generator(*self._key, "noise", name, epoch)
             numbers = torch.rand(steps, count, generator=generator, dtype=torch.float64)
             self._upload(("noise", name), numbers)
-        self._cursor.fill_(step)
+        self.cursor.fill_(step)
         self._progress.fill_(progress)
 
     def fetch(self) -> None:
@@ -153,11 +153,11 @@ class Batches:
             }
             samples[name] = Sample(views.pop(""), labels, raw, rows, views)
         noise = {name: self._line("noise", name) for name in self._noise}
-        self._cursor += 1
+        self.cursor += 1
         return Batch(samples, self._progress, noise)
 
     def _line(self, *name: str) -> Tensor:
-        return self._plans[name].index_select(0, self._cursor)[0]
+        return self._plans[name].index_select(0, self.cursor)[0]
 
     def _upload(self, name: tuple[str, ...], plan: Tensor) -> None:
         if name not in self._plans:

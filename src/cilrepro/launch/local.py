@@ -2,24 +2,25 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
-from math import ceil, inf
+from math import ceil
 from pathlib import Path
 
 import torch
 
 from cilrepro.core.backbone_source import BackboneSource
-from cilrepro.launch.cost import costs, hours, total
-from cilrepro.launch.memory import runs_that_fit
 from cilrepro.launch.pool import work_in_pool
 from cilrepro.launch.progress import show_progress
 from cilrepro.launch.worker import JobQueue, work
-from cilrepro.launch.workload import Workload, workloads
 from cilrepro.store.job import Job
-from cilrepro.training.hardware import Hardware, cores, find_device, find_devices
+from cilrepro.store.spec import RunSpec
+from cilrepro.training.hardware import Hardware, find_device, find_devices
+from cilrepro.training.host import cores, default_threads, free_memory
 from cilrepro.weights.pinned import PINNED
 
 RUNS_PER_GPU = 4
+_WORKER_BYTES = 2**30  # Python, torch and a small network's step
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class LaunchOptions:
 
     at_once: int | None = None  # concurrent runs; None fills the machine
     device: str = "auto"
-    capture: bool = False
+    capture: bool = True
     compile: bool = False
 
     def workers(self, jobs: list[Job]) -> tuple[list[Hardware], int]:
@@ -38,19 +39,54 @@ class LaunchOptions:
             at_once = min(self.at_once or RUNS_PER_GPU * len(devices), len(jobs))
             devices = devices[:at_once]
         else:
-            # A frozen run takes all cores, but must not make the runs that train wait in line.
-            training = [job for job in jobs if not job.spec.frozen] or jobs
-            threads = max(job.spec.settings["threads"] or cores() for job in training)
-            at_once = min(self.at_once or max(1, cores() // threads), len(jobs))
+            at_once = min(self.at_once or _cpu_workers(jobs), len(jobs))
             devices *= at_once
         hardware = [Hardware(device, self.capture, self.compile) for device in devices]
         return hardware, ceil(at_once / len(devices))
+
+
+def launch(
+    jobs: list[Job],
+    images: Path,
+    options: LaunchOptions = LaunchOptions(),
+    on_finish: Callable[[], object] | None = None,
+) -> None:
+    """Runs the unfinished jobs in parallel. A lone job runs in this process.
+
+    Given `on_finish`, it calls that as each job ends, and starts the jobs in their given order.
+    """
+    if not (jobs := missing(jobs)):
+        return
+    workers, width = options.workers(jobs)
+    in_order = on_finish or len(workers) * width == 1
+    jobs = jobs if in_order else longest_first(jobs)
+    # A device-side error ends its process, so several runs need a worker even on one GPU.
+    if len(workers) > 1 or (workers[0].cuda and len(jobs) > 1):
+        events = work_in_pool(jobs, images, workers, width)
+    else:
+        events = work(JobQueue(jobs), images, workers[0], width)
+    try:
+        with closing(events):
+            show_progress(events, len(jobs), on_finish)
+    except KeyboardInterrupt:
+        print("Stopped. The same command resumes from the last checkpoint.", file=sys.stderr)
+        raise
 
 
 def missing(jobs: list[Job]) -> list[Job]:
     """The jobs that are not finished. Jobs that share a folder are one run."""
     distinct = {job.folder: job for job in reversed(jobs) if not job.folder.finished}
     return [job for job in jobs if distinct.get(job.folder) is job]
+
+
+def longest_first(jobs: list[Job]) -> list[Job]:
+    """Sorts by the pixels that a run trains on, so that no long one starts near the end."""
+
+    def pixels(spec: RunSpec) -> float:
+        images = spec.data.train_images * sum(spec.task_sizes) / len(spec.data.classes)
+        return (1 if spec.frozen else spec.settings["epochs"]) * images * spec.data.size**2
+
+    return sorted(jobs, key=lambda job: -pixels(job.spec))
 
 
 def fetch_backbones(jobs: list[Job]) -> None:
@@ -64,60 +100,38 @@ def fetch_backbones(jobs: list[Job]) -> None:
                 BackboneSource(info).build(size)
 
 
-def longest_first(jobs: list[Job], loads: dict[str, Workload] | None = None) -> list[Job]:
-    """Sorts by workload, so that no worker starts a long run when the others are almost done.
-
-    A run whose workload could not be counted goes first, and reports its method's error.
-    """
-    weights = {name: load.weight for name, load in (loads or workloads(jobs)).items()}
-    return sorted(jobs, key=lambda job: -weights.get(job.name, inf))
-
-
-def launch(
-    jobs: list[Job],
-    images: Path,
-    options: LaunchOptions = LaunchOptions(),
-    on_finish: Callable[[], object] | None = None,
-) -> None:
-    """Runs the unfinished jobs, and calls `on_finish` as each ends.
-
-    Given `on_finish`, the jobs keep their order, since the caller uses each result at once.
-    """
-    if not (jobs := missing(jobs)):
-        return
-    workers, width = options.workers(jobs)
-    gpus = [each.device for each in workers if each.cuda]
-    loads = workloads(jobs) if gpus else None
-    if loads:
-        width = runs_that_fit(loads, gpus, width)
-    oversubscribed = 1 < len(workers) * width < len(jobs)
-    queue = JobQueue(longest_first(jobs, loads) if oversubscribed and not on_finish else jobs)
-    # A device-side error ends its process, so several runs need workers even on one GPU.
-    if len(workers) > 1 or (gpus and len(jobs) > 1):
-        events = work_in_pool(queue, images, workers, width)
-    else:
-        events = work(queue, images, workers[0], width)
-    try:
-        show_progress(events, len(jobs), on_finish)
-    except KeyboardInterrupt:
-        print("Stopped. The same command resumes from the last checkpoint.", file=sys.stderr)
-        raise
-
-
 def estimate(jobs: list[Job], options: LaunchOptions) -> list[str]:
     """A line for each missing run, and the total last."""
+    from cilrepro.launch.cost import describe_costs
+
     if not (jobs := missing(jobs)):
         return ["No run is missing."]
-    workers, _ = options.workers(jobs)
-    found = costs(jobs, workers[0])
-    lines = [f"{hours(c.seconds):>14} {c.disk / 1e6:7,.0f} MB  {c.label}" for c in found]
-    return [*lines, total(found, len(workers), workers[0])]
+    return describe_costs(jobs, options.workers(jobs)[0])
 
 
 def warn_without_gpu(
     profile: str, jobs: list[Job], options: LaunchOptions = LaunchOptions()
 ) -> None:
-    trains = any(not job.spec.frozen for job in missing(jobs)) if profile == "paper" else False
+    trains = profile == "paper" and any(not job.spec.frozen for job in missing(jobs))
     if trains and find_device(options.device).type != "cuda":
-        print("The paper profile is meant for GPUs. Timing this CPU...", flush=True)
-        print(estimate(jobs, options)[-1], "The laptop profile is sized for a CPU.", flush=True)
+        print(
+            "The paper profile is meant for GPUs, and one run can take days on a CPU. The laptop "
+            "profile is sized for one. In a project, `cilrepro launch --dry-run` gives the hours.",
+            flush=True,
+        )
+
+
+def _cpu_workers(jobs: list[Job]) -> int:
+    """As many as the cores and the free memory allow."""
+    # A frozen run takes all cores, but must not make the runs that train wait in line.
+    training = [job for job in jobs if not job.spec.frozen] or jobs
+    threads = max(job.spec.settings["threads"] or default_threads() for job in training)
+    # A run holds its images twice while it cuts them into tasks.
+    memory = _WORKER_BYTES + 2 * max(image_bytes(job.spec) for job in jobs)
+    return max(1, min(cores() // threads, free_memory() // memory))
+
+
+def image_bytes(spec: RunSpec) -> int:
+    """The size of a run's images in memory. A memory-mapped set stays on disk."""
+    sets = [data for data in (spec.data, spec.auxiliary) if data and not data.mapped]
+    return sum((data.train_images + data.test_images) * data.size**2 * 3 for data in sets)

@@ -1,14 +1,19 @@
-"""Progress bars on a terminal. Elsewhere, as in a log file, one line for each task."""
+"""Shows a launch's progress: one bar on a terminal, and a few lines anywhere else."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
+from math import ceil
+from time import monotonic
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeRemainingColumn
+from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+from rich.table import Column
 
 from cilrepro.core.extraction_progress import BAR
 from cilrepro.errors import Failed
 from cilrepro.launch.worker import Event
+
+_LINES = 10  # a log names the start and end of up to so many runs, and else each tenth of them
+_SILENCE = 120.0  # seconds after which a log gets a line in any case
 
 
 def show_progress(
@@ -16,74 +21,69 @@ def show_progress(
 ) -> None:
     """Consumes the events of `runs` runs. Raises at the end if any of them failed."""
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
-    bars: dict[str, TaskID] = {}
-    logged: dict[str, int] = {}
-    failures, ended = [], 0
-    with (
-        Progress(
-            TextColumn("{task.description}", markup=False),
-            BarColumn(),
-            TextColumn("{task.fields[state]}"),
-            TimeRemainingColumn(),
-            TextColumn("left"),
-            console=console,
-            transient=True,
-            disable=not console.is_terminal,
-            refresh_per_second=2,
-        ) as display,
-        _extraction_bar(display),
-    ):
-        for event in events:
-            label, progress = event.label, event.progress
-            if event.ended:
-                ended += 1
-                if label in bars:
-                    display.remove_task(bars.pop(label))
-                if event.error:
-                    failures.append(f"{label}: {event.error}")
-                console.print(f"[{ended}/{runs}] {label} {'failed' if event.error else 'finished'}")
-                if on_finish:
+    shares: dict[str, float] = {}  # of each run's work that is done
+    failures, ended, said = [], 0, monotonic()
+    with _bar(console) as display:
+        bar = display.add_task("", total=runs, count=f"0/{runs} runs")
+
+        def draw_extraction(title: str, done: int, total: int) -> None:
+            display.update(bar, description=f"{title}: {done:,}/{total:,} images", refresh=True)
+
+        token = BAR.set(draw_extraction if console.is_terminal else None)
+        try:
+            for event in events:
+                line, is_new = f"{event.label}: {_state(event)}", event.label not in shares
+                if event.ended:
+                    ended += 1
+                    line = f"[{ended}/{runs}] {event.label} {_state(event)}"
+                    failures += [f"{event.label}: {event.error}"] if event.error else []
+                    worth_a_line = ended % ceil(runs / _LINES) == 0 or ended == runs
+                else:
+                    worth_a_line = is_new and runs <= _LINES
+                logged = worth_a_line or monotonic() - said > _SILENCE
+                if event.error or event.notice or (logged and not console.is_terminal):
+                    console.print(line)
+                    said = monotonic()
+                shares[event.label] = max(_share(event), shares.get(event.label, 0))
+                if is_new and event.progress and event.progress.step > 1 and runs == 1:
+                    display.reset(bar, completed=shares[event.label])  # it resumed: no sudden gain
+                done, count = sum(shares.values()), f"{ended}/{runs} runs"
+                display.update(bar, completed=done, description=line, count=count, refresh=True)
+                if event.ended and on_finish:
                     on_finish()
-            elif event.notice:
-                console.print(f"{label}: {event.notice}")
-            elif progress is None:
-                if label not in logged:
-                    console.print(f"{label}: waiting, since it or its first task is under way")
-                    logged[label] = 0
-            else:
-                loss = f", loss {sum(progress.losses.values()):.3f}" if progress.losses else ""
-                state = f"task {progress.task}/{progress.tasks}{loss}"
-                # A method without steps advances by tasks.
-                done = progress.step if progress.steps else progress.task
-                if label not in bars:
-                    total = progress.steps or progress.tasks
-                    bars[label] = display.add_task(label, total=total, completed=done, state=state)
-                display.update(bars[label], completed=done, state=state)
-                if not console.is_terminal and logged.get(label) != progress.task:
-                    logged[label] = progress.task
-                    left = next(t.time_remaining for t in display.tasks if t.id == bars[label])
-                    estimate = f", {left:.0f} s left" if left else ""
-                    step = f"step {progress.step}/{progress.steps}, " if progress.steps else ""
-                    console.print(f"{label}: {step}{state}{estimate}")
+        finally:
+            BAR.reset(token)
     if failures:
         raise Failed("\n".join(failures))
 
 
-@contextmanager
-def _extraction_bar(display: Progress) -> Iterator[None]:
-    """Shows this process's extraction of features. Other processes print lines."""
-    bars: dict[str, TaskID] = {}
+def _bar(console: Console) -> Progress:
+    """It is redrawn at each event. A thread that redrew it would keep workers from forking."""
+    rest = Column(ratio=1, no_wrap=True, overflow="ellipsis")
+    return Progress(
+        BarColumn(16),
+        TextColumn("{task.fields[count]}"),
+        TimeRemainingColumn(),
+        TextColumn("left  {task.description}", markup=False, table_column=rest),
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+        auto_refresh=False,
+        expand=True,
+    )
 
-    def draw(title: str, done: int, total: int) -> None:
-        state = f"{done:,}/{total:,} images"
-        if title not in bars:
-            bars[title] = display.add_task(title, total=total, completed=done, state=state)
-        display.update(bars[title], completed=done, state=state)
-        if done >= total:
-            display.remove_task(bars.pop(title))
 
-    token = BAR.set(None if display.disable else draw)
-    try:
-        yield
-    finally:
-        BAR.reset(token)
+def _state(event: Event) -> str:
+    if event.ended:
+        return "failed" if event.error else "finished"
+    if (now := event.progress) is None:
+        return event.notice or "waiting, since it or its first task is under way"
+    step = f"step {now.step}/{now.steps}, " if now.steps else ""
+    loss = f", loss {sum(now.losses.values()):.3f}" if now.losses else ""
+    return f"{step}task {now.task}/{now.tasks}{loss}"
+
+
+def _share(event: Event) -> float:
+    if (now := event.progress) is None:
+        return float(event.ended)
+    return now.step / now.steps if now.steps else (now.task - 1) / now.tasks

@@ -3,7 +3,7 @@
 import re
 import shutil
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from math import ceil
 from pathlib import Path
@@ -14,16 +14,19 @@ import submitit
 
 from cilrepro.config.code_hash import code_hash
 from cilrepro.errors import Failed, UserError, counted, exit_on_error
-from cilrepro.launch.local import RUNS_PER_GPU, LaunchOptions, launch, longest_first, missing
-from cilrepro.launch.memory import host_bytes
+from cilrepro.launch import local
+from cilrepro.launch.cost import costs
+from cilrepro.launch.local import LaunchOptions
 from cilrepro.launch.progress import show_progress
 from cilrepro.launch.worker import Event
-from cilrepro.launch.workload import Workload, workloads
 from cilrepro.store.job import Job
+from cilrepro.training.hardware import CPU
 
 POLL = 15.0  # seconds between calls to squeue
 _MINUTES = 240  # the time limit of one allocation
 _TIMEOUTS = 100  # how often an element that reaches its time limit is requeued
+_MARGIN = 2  # on the measured memory, for checkpoints and for the work between phases
+_CUDA_BYTES = 4 * 2**30  # of the host's memory, for CUDA's libraries and torch.compile
 _GPU_OPTIONS = ("gpus", "gpus_per_node", "gpus_per_socket", "gpus_per_task")
 _GPU_RESOURCE = re.compile(r"(?:^|,)(?:gres[:/])?(?:gpu|mps|shard)(?:$|[:=,])")  # in a list of GRES
 
@@ -40,7 +43,7 @@ class _Element(submitit.helpers.Checkpointable):
         with exit_on_error():
             if any(job.spec.code != code_hash(job.spec.method) for job in self.jobs):
                 raise Failed("The code changed while this job was queued. Launch it again.")
-            launch(self.jobs, self.images, self.options)
+            local.launch(self.jobs, self.images, self.options)
 
 
 def launch_on_slurm(
@@ -52,27 +55,33 @@ def launch_on_slurm(
             raise UserError(f"--sbatch takes a long option and one line, as in time=60. Got {key}.")
     if not shutil.which("sbatch"):
         raise UserError("--slurm needs sbatch, which is not on the PATH. Run it on a login node.")
-    if not (jobs := missing(jobs)):
+    if not (jobs := local.missing(jobs)):
         return
-    loads, gpu = workloads(jobs), options.device != "cpu"
-    jobs = longest_first(jobs, loads)
-    each = options.at_once or (RUNS_PER_GPU if gpu else 1)
+    local.fetch_backbones(jobs)  # compute nodes are often offline
+    jobs, gpu = local.longest_first(jobs), options.device != "cpu"
+    given = {key.replace("-", "_"): value for key, value in sbatch.items()}
+    # Steps are taken for their peak memory alone, and a GPU's take none of the host's.
+    stepped = not gpu and not given.keys() & {"mem", "mem_per_cpu"}
+    shared = {job.label: cost.key for job, cost in costs(jobs, CPU if stepped else None)}
+    each = options.at_once or (local.RUNS_PER_GPU if gpu else 1)
     threads = max(job.spec.settings["threads"] or 4 for job in jobs)
-    defaults = {
+    defaults: dict[str, Any] = {
         "cpus_per_task": 4 if gpu else each * threads,
-        "mem": f"{ceil(host_bytes(loads, each, gpu) / 2**30)}G",
+        "mem": f"{ceil(_memory(jobs, each, gpu) / 2**30)}G",
         "gpus_per_node": 1 if gpu else None,
     }
     executor = submitit.SlurmExecutor(logs, max_num_timeout=_TIMEOUTS)
-    given = {key.replace("-", "_"): value for key, value in sbatch.items()}
+    defaults = {key: defaults[key] for key in defaults.keys() - _replaced_defaults(given)}
+    cpus = (defaults | given).get("cpus_per_task")
     executor.update_parameters(
         job_name="cilrepro",
         time=_MINUTES,
         stderr_to_stdout=True,
         additional_parameters={"requeue": True} | given,
-        **{key: value for key, value in defaults.items() if key not in _replaced_defaults(given)},
+        srun_args=[f"--cpus-per-task={cpus}"] if cpus else [],  # Slurm 22.05 does not pass it on
+        **defaults,
     )
-    groups = _independent_groups(jobs, loads, each) if gpu else _chunks(jobs, each)
+    groups = _independent_groups(jobs, shared, each) if gpu else _chunks(jobs, each)
     try:
         elements = executor.submit_array(
             [_Element(group, images, replace(options, at_once=each)) for group in groups]
@@ -87,6 +96,15 @@ def launch_on_slurm(
     )
     owners = [(job, owner) for group, owner in zip(groups, elements, strict=True) for job in group]
     show_progress(_poll(owners), len(jobs))
+
+
+def _memory(jobs: list[Job], at_once: int, gpu: bool) -> int:
+    """The bytes that an element needs, from this process's peak after it has tried each run."""
+    import resource  # Windows lacks it
+
+    peak = 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    run = _MARGIN * peak + max(local.image_bytes(job.spec) for job in jobs)
+    return at_once * run + (_CUDA_BYTES if gpu else 0)
 
 
 def _replaced_defaults(given: dict[str, str]) -> set[str]:
@@ -106,15 +124,15 @@ def _chunks(jobs: list[Job], size: int) -> list[list[Job]]:
     return [jobs[start : start + size] for start in range(0, len(jobs), size)]
 
 
-def _independent_groups(jobs: list[Job], loads: dict[str, Workload], size: int) -> list[list[Job]]:
+def _independent_groups(jobs: list[Job], shared: dict[str, Hashable], size: int) -> list[list[Job]]:
     """Groups of up to `size` runs, none of which waits for another group's first task.
 
-    Runs that share one stay together. If they fill several groups, each trains it for itself.
+    Runs with one key in `shared` stay together. If they fill several groups, each group trains
+    that first task for itself.
     """
     sharing: dict[object, list[Job]] = {}
     for job in jobs:
-        key = loads[job.name].first_task_key if job.name in loads else None
-        sharing.setdefault((key, job.spec.seed, job.order) if key else job.folder, []).append(job)
+        sharing.setdefault(shared.get(job.label) or job.folder, []).append(job)
     groups: list[list[Job]] = []
     for runs in sharing.values():
         for copy, chunk in enumerate(_chunks(runs, size)):

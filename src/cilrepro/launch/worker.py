@@ -3,7 +3,7 @@
 import multiprocessing
 import os
 import traceback
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic, sleep
@@ -19,7 +19,6 @@ from cilrepro.training.cuda_streams import interleave
 from cilrepro.training.hardware import Hardware
 from cilrepro.training.runner import Progress
 
-PROCESSES = multiprocessing.get_context("spawn")  # CUDA does not survive a fork
 _INTERVAL = 0.25  # seconds between a job's progress events, and between retries of a locked job
 
 
@@ -42,7 +41,8 @@ class JobQueue:
     """The jobs, and in shared memory the id of the process that has taken each."""
 
     def __init__(self, jobs: list[Job]) -> None:
-        self.jobs, self._owners = jobs, PROCESSES.Array("q", len(jobs))
+        # Unlike the default context's, this lock reaches both forked and spawned processes.
+        self.jobs, self._owners = jobs, multiprocessing.get_context("spawn").Array("q", len(jobs))
 
     def take(self, index: int) -> bool:
         with self._owners.get_lock():
@@ -60,7 +60,9 @@ class JobQueue:
         return [job for job, owner in zip(self.jobs, self._owners[:], strict=True) if owner == pid]
 
 
-def work(queue: JobQueue, images: Path, hardware: Hardware, width: int = 1) -> Iterator[Event]:
+def work(
+    queue: JobQueue, images: Path, hardware: Hardware, width: int = 1
+) -> Generator[Event, None, None]:
     """Runs jobs in this process, `width` at a time on a GPU, until none is free."""
     blocked: dict[int, str] = {}  # the lock that each job was last found waiting for
     loops = (_job_loop(queue, blocked, images, hardware, width) for _ in range(width))

@@ -8,8 +8,8 @@ from cilrepro.config.resolve import resolve
 from cilrepro.datasets.images import DatasetInfo
 from cilrepro.datasets.named import NAMED
 from cilrepro.errors import Failed, UserError
+from cilrepro.launch.cost import costs, total
 from cilrepro.launch.local import LaunchOptions, estimate, launch
-from cilrepro.launch.workload import Work, work_per_job
 from cilrepro.pipeline.headline_table import PUBLISHED_ROWS, REQUIRED, headline_table
 from cilrepro.pipeline.recording import record_thinned, recorded_equivalent
 from cilrepro.reporting.render.recorded_tables import write_tables
@@ -95,16 +95,11 @@ def _prepare(project: Project, path: Path | None) -> DatasetInfo:
 
 def _work_summary(jobs: list[Job]) -> list[str]:
     """A summary of the runs, and the throughput that a device needs to finish within the goal."""
-    work, multiplications = Work(), 0.0
-    for _, load, own, _ in work_per_job(jobs):
-        work += own
-        multiplications += load.multiplications(own)
-    operations, seconds = 2 * multiplications, 60 * _GOAL
+    steps = total(costs(jobs)).steps
     return [
         f"{', '.join(job.name for job in jobs)} on {jobs[0].spec.describe()}, seed 0.",
-        f"In all: {work.steps:,.0f} steps and {operations / 1e15:,.0f} PFLOP. To end in {_GOAL} "
-        f"minutes takes {work.steps / seconds:,.0f} steps and "
-        f"{operations / seconds / 1e12:,.0f} TFLOP a second.",
+        f"In all: {steps:,} steps. To end in {_GOAL} minutes takes "
+        f"{steps / (60 * _GOAL):,.0f} steps a second.",
     ]
 
 

@@ -15,7 +15,7 @@ from cilrepro.errors import UserError
 from cilrepro.launch.local import LaunchOptions, launch, missing
 from cilrepro.store.folder import MODEL
 from cilrepro.store.job import Job
-from cilrepro.training.hardware import cores
+from cilrepro.training.host import default_threads
 
 ENOUGH_KERNELS = 3  # to measure a deviation
 
@@ -28,7 +28,7 @@ class Kernels:
 
     def job(self, project: Project, job: Job) -> Job:
         """A run's key knows nothing of the kernels, so each choice has a store of its own."""
-        threads = (job.spec.settings["threads"] or cores()) + self.extra_threads
+        threads = (job.spec.settings["threads"] or default_threads()) + self.extra_threads
         spec = job.spec.model_copy(update={"settings": job.spec.settings | {"threads": threads}})
         store = project.store / "kernels" / self.name
         return Job.stored(job.name, spec, store, store / "tensorboard")

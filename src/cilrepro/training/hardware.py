@@ -1,7 +1,6 @@
 """Devices, precision and threads."""
 
 import ctypes
-import os
 import platform
 import sys
 import warnings
@@ -18,6 +17,7 @@ from torch import nn
 from cilrepro.errors import UserError
 from cilrepro.models.backbones import Backbone
 from cilrepro.settings import FrozenModel
+from cilrepro.training.host import default_threads
 
 M = TypeVar("M", bound=nn.Module)
 
@@ -28,7 +28,7 @@ class NumericSettings(FrozenModel):
     precision: Literal["auto", "fp32", "bf16"] = "auto"
     """auto: bf16 backbones where the hardware has bf16. Losses are always fp32."""
     threads: PositiveInt | None = None
-    """CPU threads of one run. null: all cores."""
+    """CPU threads of one run. null: all cores, or as many as OMP_NUM_THREADS says."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,10 @@ class Hardware:
     @property
     def cuda(self) -> bool:
         return self.device.type == "cuda"
+
+    @property
+    def captures(self) -> bool:
+        return self.cuda and self.capture
 
     @property
     def name(self) -> str:
@@ -60,7 +64,7 @@ class Hardware:
         """What decides a run's bits besides its settings."""
         facts = [self.name, "bf16" if self.bf16(numerics) else "fp32"]
         if not self.cuda:
-            facts.append(f"threads={numerics.threads or cores()}")
+            facts.append(f"threads={numerics.threads or default_threads()}")
         if self.compile:
             facts.append("compiled")
         return ", ".join(facts)
@@ -84,8 +88,11 @@ class Hardware:
             torch.backends.cudnn.benchmark = True
             torch.backends.cudnn.allow_tf32 = False  # fp32 means fp32
         else:
-            torch.set_num_threads(numerics.threads or cores())
+            torch.set_num_threads(numerics.threads or default_threads())
             _keep_freed_memory()
+
+
+CPU = Hardware(torch.device("cpu"))
 
 
 def find_device(name: str = "auto") -> torch.device:
@@ -96,6 +103,8 @@ def find_devices(name: str = "auto") -> list[torch.device]:
     """The device of this name. `auto` gives every GPU that torch can use, or else the CPU."""
     if name == "cpu":
         return [torch.device("cpu")]
+    if name.partition(":")[0] in ("mps", "xpu"):
+        raise UserError(f"cilrepro does not support the device '{name}'. Choose cpu or cuda.")
     faults = {f"cuda:{index}": _gpu_fault(index) for index in range(torch.cuda.device_count())}
     usable = [gpu for gpu, fault in faults.items() if fault is None]
     if name == "auto":
@@ -143,11 +152,6 @@ def _runs_on(build: str, capability: int) -> bool:
 @cache
 def _warn_once(message: str) -> None:
     print(message, file=sys.stderr)
-
-
-def cores() -> int:
-    """The cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @cache

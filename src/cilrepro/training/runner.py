@@ -167,6 +167,8 @@ class Runner:
         key = (self._seed, task.index, fit.name)
         with closing(Stepper(self.method, fit, key, self._hardware, self.at.phase_step)) as stepper:
             yield from self._take_steps(task, fit, stepper)
+            # A run whose capture failed once stays eager.
+            self._hardware = replace(self._hardware, capture=stepper.capturing)
 
     def _take_steps(self, task: Task, fit: Fit, stepper: Stepper) -> Iterator[Progress]:
         at = self.at

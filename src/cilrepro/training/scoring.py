@@ -36,7 +36,7 @@ class Scorer:
         """`variant` is the run's classifier and drift, and `example` a batch of test images."""
         self._method, self._evaluator, self._compiled = method, evaluator, compiled
         self._variant = variant
-        with self._evaluating():
+        with self.evaluating():
             self.classifiers = None if variant == OWN else Classifiers(method, example)
         variants = VARIANTS if self.classifiers else (OWN,)
         self.curves = {each: CountLog(evaluator.totals) for each in variants}
@@ -51,22 +51,22 @@ class Scorer:
 
     def start_task(self, task: Task) -> None:
         if self.classifiers:
-            with self._evaluating():
+            with self.evaluating():
                 self.classifiers.start(task)
 
     def score_step(self, task: Task, step: int) -> None:
-        with self._evaluating():
+        with self.evaluating():
             rows = self._correct(task, unfinished=True)
         for curve, correct in zip(self.curves.values(), rows, strict=True):
             curve.add(step, correct)
 
     def scan_step(self, task: Task, step: int, after_boundary: bool) -> None:
-        with self._evaluating():
+        with self.evaluating():
             predict = self._predictor((self._variant,), task)
             self.lowest.scan(lambda x: predict(x)[0], task.index + 1, step, after_boundary)
 
     def end_task(self, task: Task, step: int) -> None:
-        with self._evaluating():
+        with self.evaluating():
             if self.classifiers:
                 self.classifiers.end(task)
             rows = self._correct(task, unfinished=False)
@@ -110,6 +110,6 @@ class Scorer:
             return self.classifiers.predictor(variants, unfinished)
         return lambda images: self._method.predict(images)[None]
 
-    def _evaluating(self) -> AbstractContextManager[None]:
+    def evaluating(self) -> AbstractContextManager[None]:
         self._method.eval()
         return nullcontext() if self._compiled else fold_batch_norm(self._method)  # it fuses anyway

@@ -1,5 +1,6 @@
 """The optimisation steps of one `Fit`. No step synchronises with the device."""
 
+import sys
 from collections.abc import Iterable
 from contextlib import nullcontext
 
@@ -10,7 +11,7 @@ from torch.optim import SGD, Adam, Optimizer
 from cilrepro.core import Fit, Loss, Schedule
 from cilrepro.data.batches import Batches
 from cilrepro.errors import Failed
-from cilrepro.training.cuda_graphs import CudaGraphs
+from cilrepro.training.cuda_graphs import CudaGraphs, Watched
 from cilrepro.training.hardware import Hardware
 
 
@@ -31,8 +32,7 @@ def _flat(tensor: Tensor) -> Tensor:
 def _optimiser(vectors: list[Tensor], schedule: Schedule, hardware: Hardware) -> Optimizer:
     decay = schedule.weight_decay
     if schedule.optimiser == "adam":
-        captured = hardware.cuda and hardware.capture
-        return Adam(vectors, weight_decay=decay, fused=True, capturable=captured)
+        return Adam(vectors, weight_decay=decay, fused=True, capturable=hardware.captures)
     return SGD(vectors, momentum=schedule.momentum, weight_decay=decay, fused=True)
 
 
@@ -49,10 +49,10 @@ class Stepper:
     ) -> None:
         """`key` seeds the phase's batches. `start` is the number of steps already done."""
         set_modes(method, fit.optimise, fit.train_mode)
-        self._fit, self._hardware = fit, hardware
+        self._method, self._fit, self._hardware = method, fit, hardware
         self._batches = Batches(fit.data, fit.schedule.batch_size, key, fit.noise)
         self._parameters = [p for p in method.parameters() if p.requires_grad]
-        self._graphs = CudaGraphs() if hardware.cuda and hardware.capture else None
+        self._graphs = CudaGraphs(self._step, self._watched) if hardware.captures else None
         self.done = self._checked = start
         self._epoch: int | None = None
         self._last_rate = 0.0
@@ -79,22 +79,52 @@ class Stepper:
         # An epoch's one short batch is not worth a compilation of its own.
         uncompiled = self._hardware.compile and sizes[step] != sizes[0]
         with torch.compiler.set_stance("force_eager") if uncompiled else nullcontext():
-            if self._graphs:
-                self._graphs.run(self._step, sizes[step])
-            else:
+            if not self._graphs:
                 self._step(sizes[step])
+            elif fault := self._graphs.run(sizes[step]):
+                self._stop_capturing(fault)
         self.done += 1
+
+    @property
+    def capturing(self) -> bool:
+        return self._graphs is not None
+
+    def _stop_capturing(self, fault: str) -> None:
+        print(
+            f"{type(self._method).__name__} goes on without graph capture, and so more slowly. "
+            f"In the step of its phase '{self._fit.name}', {fault}.",
+            file=sys.stderr,
+            flush=True,
+        )
+        self.close()
+
+    def _watched(self) -> list[Watched]:
+        """A backward pass adds in any order on a GPU, so only a forward pass repeats closely."""
+        state = self._method.state_dict(keep_vars=True).values()
+        buffers = [tensor.detach() for tensor in state if not isinstance(tensor, nn.Parameter)]
+        weights = [parameter.detach() for parameter in self._method.parameters()]
+        return [
+            *(Watched(f"the loss '{name}'", [log], 1e-4) for name, log in self._history.items()),
+            Watched("the weights", weights, 0.05),
+            Watched("the optimiser's state", list(self.state().values()), 0.05),
+            Watched("the buffers", [t for t in buffers if t.is_floating_point()], 0.05),
+            Watched("the counters", [t for t in buffers if not t.is_floating_point()], 0),
+            Watched("the batch's number", [self._step_index, self._batches.cursor], 0),
+        ]
 
     def _step(self, size: int) -> None:
         loss: Loss = self._fit.loss(self._batches.take(size))
-        torch.stack(list(loss.terms.values())).sum().backward()
-        for vector, parameter in zip(self._vectors, self._parameters, strict=True):
-            if parameter.grad is not None:
-                vector.grad, parameter.grad = _flat(parameter.grad), None
-        if self._fit.clip:
-            nn.utils.clip_grad_value_(self._vectors, self._fit.clip)
-        self._optimiser.step()
-        self._optimiser.zero_grad()
+        try:
+            torch.stack(list(loss.terms.values())).sum().backward()
+            for vector, parameter in zip(self._vectors, self._parameters, strict=True):
+                if parameter.grad is not None:
+                    vector.grad = _flat(parameter.grad)
+            if self._fit.clip:
+                nn.utils.clip_grad_value_(self._vectors, self._fit.clip)
+            self._optimiser.step()
+        finally:  # after a failed capture, the step is taken again
+            for tensor in (*self._vectors, *self._parameters):
+                tensor.grad = None
         with torch.no_grad():
             for view, value in self._frozen:  # a zero gradient would not stop the weight decay
                 view.copy_(value)
@@ -136,3 +166,4 @@ class Stepper:
     def close(self) -> None:
         if self._graphs:
             self._graphs.close()
+            self._graphs = None

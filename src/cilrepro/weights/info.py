@@ -17,6 +17,11 @@ def is_external(backbone: str) -> bool:
     return backbone.startswith(TIMM) or backbone.endswith(".py")
 
 
+def is_path(name: str) -> bool:
+    """Whether a name has a slash, or Windows' backslash. No model of timm has either."""
+    return "/" in name or "\\" in name
+
+
 class InputSettings(OptionalSettings):
     input_size: Side | None = None
     """The side to which images are scaled for a timm or .py backbone. null: its own."""

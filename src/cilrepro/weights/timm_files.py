@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cilrepro.errors import UserError, nearest
 from cilrepro.files import read_json
-from cilrepro.weights.info import TIMM, BackboneInfo
+from cilrepro.weights.info import TIMM, BackboneInfo, is_path
 from cilrepro.weights.pinned import PINNED
 from cilrepro.weights.places import checksum, recall, remember
 
@@ -23,7 +23,7 @@ def describe_timm(name: str) -> BackboneInfo:
     """`name` is "timm:" and then a model's name, or a folder's path with a slash in it."""
     if name in PINNED:
         return PINNED[name]
-    if "/" in (model := name.removeprefix(TIMM)):
+    if is_path(model := name.removeprefix(TIMM)):
         return _describe_folder(Path(model).expanduser())
     model = _with_tag(model)
     return PINNED.get(TIMM + model) or _describe(
