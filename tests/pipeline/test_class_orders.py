@@ -3,7 +3,6 @@
 import shutil
 from pathlib import Path
 
-import pandas as pd
 import pytest
 from support.dumps import contents_of, gathered
 from support.projects import edit_yaml
@@ -11,7 +10,6 @@ from support.studies import pretend, set_params, study
 
 from cilrepro.config.project import Project
 from cilrepro.errors import UserError
-from cilrepro.evaluation.results import Results
 from cilrepro.pipeline import recording
 from cilrepro.pipeline.calibration import record_seeds
 from cilrepro.pipeline.plan import planned_jobs, write_plans
@@ -81,18 +79,6 @@ def test_recording_keeps_every_declared_order_and_no_run_twice(monkeypatch):
         lambda found: (found.update(class_orders=[2]), found["settings"].pop("class_order"))
     )
     assert recorded() == RUNS[1::2]
-
-
-def test_the_tables_of_version_0_1_open_with_the_new_columns():
-    edit_benchmark(lambda found: found.pop("class_orders"))
-    for job in pretend(lambda job: 50 + job.spec.seed):
-        job.copy_dump(Path("data/quick/train"))
-    (results := gathered(Project.open())).write(Path("eval"))
-    for file in Path("eval").iterdir():
-        pd.read_parquet(file).drop(columns=["class_order", "run"]).to_parquet(file)
-    for table in ("runs", "accuracy", "boundaries"):
-        opened = getattr(Results.read(Path("eval")), table)
-        pd.testing.assert_frame_equal(opened, getattr(results, table))
 
 
 def test_calibration_counts_every_order_and_gives_the_check_its_reference(cli):

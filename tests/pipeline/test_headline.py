@@ -84,18 +84,6 @@ def test_our_project_has_the_lead_under_both_readings_and_our_own_method(project
     ]
 
 
-def test_a_project_of_version_0_1_has_both_readings_under_its_own_names(project):
-    def as_it_was(declared):
-        experiments = declared["experiments"]
-        experiments["mitm-norm-task"] = experiments.pop("mitm")
-        experiments["mitm"] = experiments.pop("mitm-norm-old")
-
-    edit_yaml(project / "stages/experiments.yaml", as_it_was)
-    jobs = headline.headline_jobs(Project.open("paper"), NAMED["cifar100"].outline("cifar100"))
-    readings = [(job.name, job.spec.settings["trailing_norm"]) for job in jobs[:2]]
-    assert readings == [("mitm", "old"), ("mitm-norm-task", "task")]
-
-
 def test_without_a_gpu_it_prints_the_cost_and_reads_no_images(project, cli, monkeypatch):
     edit_yaml(project / "params.yaml", lambda params: params["sources"].update(cifar100="download"))
     monkeypatch.setattr(Catalogue, "prepare", lambda *_: pytest.fail("it prepared images"))

@@ -12,8 +12,8 @@ from support.projects import keep_only
 
 from cilrepro.config.project import Project
 from cilrepro.errors import UserError
+from cilrepro.evaluation.glossary import TERMS
 from cilrepro.evaluation.results import MEASURES
-from cilrepro.reporting.analysis.glossary import TERMS
 from cilrepro.reporting.escaping import drawable, latex, latex_label, plain
 
 

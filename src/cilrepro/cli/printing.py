@@ -1,16 +1,18 @@
 """Prints a finished run's results."""
 
 from cilrepro.api import Run
-from cilrepro.evaluation.metrics import compute_metrics
-from cilrepro.evaluation.results import min_acc_is_bound
+from cilrepro.evaluation.metrics import METRICS, compute_metrics
+from cilrepro.evaluation.results import Results
+from cilrepro.evaluation.table import build_table
 from cilrepro.store.counts import read_classifier_counts
 
 
 def print_metrics(done: Run) -> None:
-    for name, value in done.metrics.items():
-        bound = name == "min_acc" and min_acc_is_bound(value, done.record["min_acc_exact"])
-        shown = "undefined" if value is None else f"{value:.2f}"
-        print(f"{name:<15}{shown:>9}{'  (upper bound: evaluation was thinned)' if bound else ''}")
+    (values,) = build_table(Results.load({"run": [done.path]}), ["run"], METRICS).values()
+    for name, value in values.items():
+        shown = f"{value.mean:.2f}" if value.defined else "undefined"
+        remark = "  (upper bound: evaluation was thinned)" if value.bound else ""
+        print(f"{name:<15}{shown:>9}{remark}")
 
 
 def print_classifiers(done: Run) -> None:

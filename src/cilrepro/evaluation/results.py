@@ -1,6 +1,6 @@
 """The results of many runs, as three tables. Imports no torch."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
@@ -27,9 +27,10 @@ AT_MOST, AT_LEAST = "≤ ", "≥ "
 _RUN = ["experiment", "seed", "class_order", "run"]
 
 
-def min_acc_is_bound(min_acc: float | None, exact: bool) -> bool:
-    """Whether an unscored step could lower a run's min-ACC. No step can score less than 0."""
-    return min_acc is not None and min_acc > 0 and not exact
+def find_dumps(dumps: Path, experiment: str) -> list[Path]:
+    """An experiment's finished runs, in `dumps/STAGE/EXPERIMENT` or else `dumps/EXPERIMENT`."""
+    staged, plain = (dumps.glob(f"{stage}{experiment}/*/{METRICS}") for stage in ("*/", ""))
+    return [marker.parent for marker in sorted(staged) or sorted(plain)]
 
 
 @dataclass(frozen=True)
@@ -46,12 +47,17 @@ class Results:
 
     @classmethod
     def gather(cls, dumps: Path, experiments: Iterable[str]) -> Self:
-        """Reads the finished runs in `dumps/EXPERIMENT/seed-N` and `seed-N-order-M`."""
+        """Loads all that a folder of dumps holds of these experiments."""
+        return cls.load({name: find_dumps(dumps, name) for name in experiments})
+
+    @classmethod
+    def load(cls, folders: Mapping[str, Iterable[Path]]) -> Self:
+        """Computes the metrics from the counts in each experiment's finished runs or dumps."""
         runs: list[dict[str, object]] = []
         accuracies, boundaries = [], []
-        for experiment in experiments:
-            for marker in sorted((dumps / experiment).glob(f"*/{METRICS}")):
-                (folder := RunFolder(marker.parent)).verify()
+        for experiment, paths in folders.items():
+            for path in paths:
+                (folder := RunFolder(path)).verify()
                 record, spec, counts = folder.record(), folder.spec(), Counts.read(folder.path)
                 run = {"experiment": experiment, "seed": spec.seed}
                 run |= {"class_order": order_seed(spec), "run": folder.path.name}
@@ -81,10 +87,7 @@ class Results:
 
     @classmethod
     def read(cls, folder: Path) -> Self:
-        tables = [pd.read_parquet(folder / f"{table.name}.parquet") for table in fields(cls)]
-        lacking = [name for name in BY_CLASSIFIER if name not in tables[0]]  # in version 0.1
-        tables[0] = tables[0].assign(**dict.fromkeys(lacking, float("nan")))
-        return cls(*(tables if "run" in tables[0] else _with_run_columns(tables)))
+        return cls(*(pd.read_parquet(folder / f"{table.name}.parquet") for table in fields(cls)))
 
     def write(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -96,14 +99,12 @@ class Results:
 
     def bound(self, experiment: str, metric: str) -> str:
         """`AT_MOST` or `AT_LEAST` if unscored steps could change the metric, or else empty."""
-        if metric not in ("min_acc", "stability_gap"):
-            return ""
-        runs = self.of(experiment).dropna(subset=metric)
-        if metric == "min_acc":
-            return (
-                AT_MOST if any(map(min_acc_is_bound, runs[metric], runs["min_acc_exact"])) else ""
-            )
-        return "" if runs["gap_exact"].all() else AT_LEAST
+        runs = self.of(experiment)
+        if metric == "min_acc":  # no step can score less than 0
+            return "" if runs["min_acc_exact"][runs[metric] > 0].all() else AT_MOST
+        if metric == "stability_gap":
+            return "" if runs["gap_exact"][runs[metric].notna()].all() else AT_LEAST
+        return ""
 
     def specs(self, experiment: str) -> list[RunSpec]:
         return self._specs.get(experiment, [])
@@ -136,16 +137,6 @@ def _every_early_step(curves: pd.DataFrame) -> bool:
     """Whether every step at which a stability gap is looked for was scored."""
     last = curves.groupby("task")["step"].max().clip(upper=metrics.GAP_STEPS)
     return bool((curves["step"] <= metrics.GAP_STEPS).sum() == (last + 1).sum())
-
-
-def _with_run_columns(tables: list[pd.DataFrame]) -> list[pd.DataFrame]:
-    """Completes the tables of version 0.1, in which an experiment had one run for each seed."""
-    runs = tables[0]
-    orders = [order_seed(RunSpec.model_validate_json(spec)) for spec in runs["spec"]]
-    names = runs[["experiment", "seed"]].assign(
-        class_order=pd.array(orders, "Int64"), run=[f"seed-{seed}" for seed in runs["seed"]]
-    )
-    return [names.merge(table, how="right", on=["experiment", "seed"]) for table in tables]
 
 
 def _stack(runs: pd.DataFrame, tables: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:

@@ -15,11 +15,13 @@ from cilrepro.config.resolve import trains_no_network
 from cilrepro.core import Schedule
 from cilrepro.datasets.images import DatasetInfo
 from cilrepro.errors import Failed, UserError, counted, unknown
+from cilrepro.evaluation.glossary import TERMS
 from cilrepro.evaluation.metrics import METRICS as METRIC_NAMES
+from cilrepro.evaluation.results import Results
+from cilrepro.evaluation.table import build_table
 from cilrepro.files import read_json, write_atomic, write_json
 from cilrepro.launch.local import LaunchOptions, fetch_backbones, launch, warn_without_gpu
 from cilrepro.launch.single import RunRequest, check_outside_images
-from cilrepro.store.folder import METRICS
 from cilrepro.store.job import Job
 from cilrepro.training.hardware import find_device
 
@@ -31,7 +33,6 @@ _MISMATCHES = {  # what a folder holds, if its record differs in this key
     "method": "a search of another method",
     "data": "a search on other images, or on these before they changed",
 }
-_LOWER_IS_BETTER = ("forgetting", "fa_sigma")
 
 
 @dataclass(frozen=True)
@@ -115,19 +116,18 @@ class Search:
 
     def _rank(self, trials: list[dict[str, Any]], jobs: list[list[Job]]) -> pd.DataFrame:
         """One row for each trial, the best first. Ties keep the grid's order."""
-        rows = []
-        for trial, runs in zip(trials, jobs, strict=True):
-            folders = [job.folder for job in runs]
-            finished = all(folder.finished for folder in folders)
-            metrics = [read_json(folder.path / METRICS) for folder in folders if finished]
-            values = pd.DataFrame(metrics, columns=METRIC_NAMES, dtype=float)
-            rows.append(
-                {key: _text(value) for key, value in trial.items()}
-                | values.mean().to_dict()
-                | {"std": values[self.metric].std(), "status": "finished" if finished else "failed"}
-                | {"runs": " ".join(folder.path.name for folder in folders)}
-            )
-        ascending = self.metric in _LOWER_IS_BETTER
+        folders = {str(at): [job.folder for job in runs] for at, runs in enumerate(jobs)}
+        done = [at for at, runs in folders.items() if all(run.finished for run in runs)]
+        results = Results.load({at: [run.path for run in folders[at]] for at in done})
+        table = build_table(results, folders, METRIC_NAMES)
+        rows = [
+            {key: _text(value) for key, value in trial.items()}
+            | {metric: value.mean for metric, value in values.items()}
+            | {"std": values[self.metric].std, "status": "finished" if at in done else "failed"}
+            | {"runs": " ".join(run.path.name for run in folders[at])}
+            for trial, (at, values) in zip(trials, table.items(), strict=True)
+        ]
+        ascending = not TERMS[self.metric].higher_is_better
         return pd.DataFrame(rows).sort_values(self.metric, ascending=ascending, kind="stable")
 
 

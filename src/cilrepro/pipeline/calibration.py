@@ -1,14 +1,13 @@
 """Measures the spread over seeds and over CPU kernels, for the tolerances."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
 from ruamel.yaml import YAML
-from ruamel.yaml.comments import CommentedSeq
+from ruamel.yaml.comments import CommentedMap
 
 from cilrepro.config.project import Project
 from cilrepro.errors import UserError, first_few
@@ -51,12 +50,13 @@ def record_kernels(
     with _editing_records(project) as recorded:
         for name, group in means.groupby("experiment"):
             shown = set(cells.loc[cells["experiment"] == name, "metric"])
-            recorded[name]["kernels"] = {
+            kernels = {
                 "method": project.experiments[name].method,
                 "count": len(repeats),
-                "seeds": _one_line(sorted({job.spec.seed for job in jobs if job.name == name})),
+                "seeds": sorted({job.spec.seed for job in jobs if job.name == name}),
                 "metrics": _spread(group[[metric for metric in MEASURES if metric in shown]]),
             }
+            recorded[name]["kernels"] = _one_line(kernels)
 
 
 def _present_records(project: Project) -> dict[str, Record]:
@@ -69,6 +69,7 @@ def _present_records(project: Project) -> dict[str, Record]:
 @contextmanager
 def _editing_records(project: Project) -> Iterator[dict[str, Any]]:
     file, yaml = project.root / FILE, YAML()  # this mode keeps the comments
+    yaml.width = 1000  # so that no record is wrapped
     document = yaml.load(file)
     document["recorded"].fa.set_block_style()
     yield document["recorded"].setdefault(project.profile.name, {})
@@ -77,19 +78,19 @@ def _editing_records(project: Project) -> Iterator[dict[str, Any]]:
 
 def _measures(jobs: list[Job]) -> pd.DataFrame:
     """A row for each run, indexed by its experiment."""
-    with TemporaryDirectory() as dumps:
-        for job in jobs:
-            job.folder.copy_dump(Path(dumps, job.name, job.spec.key))
-        runs = Results.gather(Path(dumps), dict.fromkeys(job.name for job in jobs)).runs
+    folders = defaultdict(list)
+    for job in jobs:
+        folders[job.name].append(job.folder.path)
+    runs = Results.load(folders).runs
     return runs.set_index("experiment")[list(MEASURES)]
 
 
-def _spread(runs: pd.DataFrame) -> dict[str, CommentedSeq]:
+def _spread(runs: pd.DataFrame) -> CommentedMap:
     spread = runs.dropna(axis="columns").agg(["mean", "std"]).round(2)
-    return {metric: _one_line(spread[metric].tolist()) for metric in spread}
+    return _one_line({metric: spread[metric].tolist() for metric in spread})
 
 
-def _one_line(values: list[Any]) -> CommentedSeq:
-    sequence = CommentedSeq(values)
-    sequence.fa.set_flow_style()
-    return sequence
+def _one_line(values: dict[str, Any]) -> CommentedMap:
+    mapping = CommentedMap(values)
+    mapping.fa.set_flow_style()
+    return mapping

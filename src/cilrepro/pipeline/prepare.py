@@ -19,7 +19,7 @@ from cilrepro.store.folder import METRICS
 _PACKAGES = {
     "plan": ("pipeline", "config", "store", "weights"),
     "evaluate": ("evaluation", "store"),
-    "report": ("reporting",),
+    "report": ("reporting", "evaluation"),
 }
 
 

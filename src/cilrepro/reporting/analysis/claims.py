@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from math import sqrt
 
+from cilrepro.evaluation.glossary import LABELS
 from cilrepro.evaluation.results import AT_LEAST, AT_MOST
-from cilrepro.reporting.analysis.glossary import LABELS
 from cilrepro.reporting.analysis.layout import Claim, Side
 from cilrepro.reporting.analysis.notes import Notes
 from cilrepro.reporting.analysis.provenance import Provenance

@@ -11,8 +11,8 @@ from pydantic import Field, model_validator
 
 from cilrepro.config.project import Project
 from cilrepro.errors import UserError, unknown
+from cilrepro.evaluation.glossary import LABELS as LABELS
 from cilrepro.files import read_yaml
-from cilrepro.reporting.analysis.glossary import LABELS as LABELS
 from cilrepro.reporting.analysis.published import read_published
 from cilrepro.reporting.escaping import file_stems
 from cilrepro.settings import FrozenModel

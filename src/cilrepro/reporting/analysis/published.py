@@ -8,7 +8,7 @@ import pandas as pd
 from pydantic import NonNegativeFloat, PositiveFloat, model_validator
 
 from cilrepro.errors import UserError, unknown
-from cilrepro.reporting.analysis.glossary import TERMS
+from cilrepro.evaluation.glossary import TERMS
 from cilrepro.settings import FrozenModel
 
 PUBLISHED = Path("data/published.csv")

@@ -5,8 +5,8 @@ from typing import Any, Self
 
 import pandas as pd
 
+from cilrepro.evaluation.glossary import TERMS
 from cilrepro.evaluation.results import AT_LEAST, AT_MOST
-from cilrepro.reporting.analysis.glossary import TERMS
 from cilrepro.reporting.analysis.provenance import SAMPLE, STALE
 from cilrepro.reporting.analysis.tolerances import Verdict
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from cilrepro.errors import counted
-from cilrepro.reporting.analysis.glossary import LABELS
+from cilrepro.evaluation.glossary import LABELS
 from cilrepro.reporting.analysis.layout import Layout
 from cilrepro.reporting.analysis.notes import Notes, at_published_scale, headnote
 from cilrepro.reporting.analysis.provenance import Provenance

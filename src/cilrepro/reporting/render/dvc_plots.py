@@ -7,7 +7,7 @@ import pandas as pd
 
 from cilrepro.config.project import Project
 from cilrepro.evaluation.metrics import percent
-from cilrepro.evaluation.results import Results
+from cilrepro.evaluation.results import Results, find_dumps
 from cilrepro.files import write_atomic
 from cilrepro.reporting.analysis.layout import Layout
 from cilrepro.reporting.escaping import file_stems
@@ -22,8 +22,7 @@ def write_plots(project: Project, results: Results) -> None:
     benchmarks = file_stems(project.benchmarks)
     lines: dict[str, list[pd.DataFrame]] = {file: [] for file in _FILES}
     for name in _shown(project, results):
-        dumps = project.output("train") / name
-        curves = [Counts.read(dumps / run).curve for run in results.of(name)["run"]]
+        curves = [Counts.read(run).curve for run in find_dumps(project.output("train"), name)]
         facts = {"experiment": name, "benchmark": benchmarks[project.experiments[name].benchmark]}
         found = (over_tasks(results, name), over_steps(curves), over_steps(curves, task=1))
         for file, points in zip(_FILES, found, strict=True):

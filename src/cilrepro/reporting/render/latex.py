@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from cilrepro.reporting.analysis.glossary import TERMS
+from cilrepro.evaluation.glossary import TERMS
 from cilrepro.reporting.escaping import latex, latex_label, plain
 from cilrepro.reporting.render.blocks import OURS, YOURS, Block, Entry, Line
 

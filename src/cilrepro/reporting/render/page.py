@@ -8,8 +8,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from cilrepro.errors import counted
+from cilrepro.evaluation.glossary import LABELS, TERMS
 from cilrepro.reporting.analysis import claims, commands
-from cilrepro.reporting.analysis.glossary import LABELS, TERMS
 from cilrepro.reporting.analysis.notes import Notes, headnote
 from cilrepro.reporting.analysis.provenance import SAMPLE, STALE, data_name
 from cilrepro.reporting.analysis.readings import READING

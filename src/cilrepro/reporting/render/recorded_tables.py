@@ -4,10 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from cilrepro.config.project import Project
+from cilrepro.evaluation.glossary import TERMS
 from cilrepro.evaluation.results import Results
 from cilrepro.files import write_atomic
 from cilrepro.reporting.analysis.claims import VERDICTS, Finding
-from cilrepro.reporting.analysis.glossary import TERMS
 from cilrepro.reporting.analysis.layout import Layout
 from cilrepro.reporting.analysis.notes import headnote
 from cilrepro.reporting.analysis.provenance import SAMPLE

@@ -6,7 +6,7 @@ from typing import Self
 
 import pandas as pd
 
-from cilrepro.reporting.analysis.glossary import LABELS, TERMS
+from cilrepro.evaluation.glossary import LABELS, TERMS
 from cilrepro.reporting.analysis.provenance import MADE_BY, SAMPLE, STALE
 from cilrepro.reporting.escaping import csv_text, markdown, markdown_table
 from cilrepro.reporting.render.blocks import PUBLISHED, Block, Entry, Line
