@@ -67,6 +67,7 @@ tables:
         MITM: mitm-20-steps
   mitm-4:
     title: "MITM, Table 4: separating old and new tasks"
+    lead: [mitm-table4, lwf-ss-table4, lwf-ss-norm-old-fifth]
     rows:
       cifar100-10:
         Logit distillation: logit-distillation
@@ -172,8 +173,10 @@ tables:
 
   # Tables that no paper has. They name their `metrics`, and `beside` shows a row next to the
   # values of a published [table, row]. With `by_epochs`, a row is called after its schedule.
+  # In any table, `lead` adds a note with the first experiment's lead in FAA over each other one.
   mitm-lead:
     title: "MITM's lead over LwF-SS under both readings of Eq. 6, at the scale of its Table 1"
+    lead: [mitm, lwf-ss, lwf-ss-norm-old]
     metrics: [faa, aia, forgetting, min_acc, fa_sigma]
     rows:
       cifar100-10:
@@ -205,6 +208,7 @@ tables:
       LwF-SS, whole: [mitm-4, Logit distillation + separated softmax]
   mitm-4-whole:
     title: "MITM's Table 4 again, at the profile's longest schedule"
+    lead: &whole [mitm-whole, lwf-ss-whole, lwf-ss-norm-old-whole]
     metrics: [faa, aia, forgetting, min_acc, fa_sigma]
     rows:
       cifar100-10:
@@ -225,6 +229,7 @@ tables:
         LwF-SS, divided by one task's classes: lwf-ss-table4
   eq-6-whole:
     title: "MITM and LwF-SS under both readings of Eq. 6, at the profile's longest schedule"
+    lead: *whole
     metrics: [faa, aia, forgetting, min_acc, fa_sigma]
     rows:
       cifar100-10:
@@ -326,6 +331,7 @@ tables:
         MITM+: mitm-plus-fifth
   mitm-plus-whole:
     title: "MITM+ beside MITM and LwF-SS, at the profile's longest schedule"
+    lead: *whole
     metrics: [faa, aia, forgetting, fa_sigma]
     rows:
       cifar100-10:

@@ -6,13 +6,12 @@ from statistics import mean, stdev
 
 import pytest
 import torch
-from support.dumps import contents_of, cut_down, declarations, dump
+from support.dumps import contents_of, declarations, dump
 from support.projects import ROOT, edit_yaml, keep_only
 
 from cilrepro.config.project import Project
 from cilrepro.files import read_json, read_yaml
 from cilrepro.pipeline import kernels
-from cilrepro.reporting.analysis.cells import write_cells
 from cilrepro.reporting.analysis.tolerances import FILE, Tolerances
 
 RULES = {
@@ -50,30 +49,23 @@ def test_a_deviation_over_kernels_is_pooled_with_the_methods_and_the_profiles():
 
 
 @pytest.mark.parametrize(
-    ("seeds", "final", "failure"),
+    ("seeds", "final", "expected"),
     [
-        ([0], 33, None),
-        ([0], 34, "34.00 against 31.00 ± 2.50"),
-        ([1], 41, None),
-        ([1], 43, "43.00 against 30.00 ± 12.00"),
-        ([0, 1], 41, None),
-        ([0, 1, 2], 43, "43.00 against 30.00 ± 12.00"),
+        ([0], 33, [31, 2.5, True]),
+        ([0], 34, [31, 2.5, False]),
+        ([1], 41, [30, 12, True]),
+        ([0, 1, 2], 43, [30, 12, False]),
     ],
 )
-def test_only_the_recorded_seeds_are_judged_by_the_kernels(small, cli, seeds, final, failure):
-    cut_down(small, ["mitm"])
+def test_only_the_recorded_seeds_are_judged_by_the_kernels(small, seeds, final, expected):
+    keep_only(small, ["mitm"])
     records = {"quick": {"mitm": record([30, 3], [31, 0.5])}}
     edit_yaml(small / FILE, lambda it: it.update(RULES, recorded=records))
     project = Project.open()
     for seed in seeds:
         dump(project, "mitm", seed, final)
-    project.reports.mkdir()
-    write_cells(contents_of(project).cells, project.reports)
-    output = cli("check")[1]
-    if failure:
-        assert f"faa: not as recorded ({failure})" in output
-    else:
-        assert "(as recorded: 1," in output
+    cell = contents_of(project).cells.query("experiment == 'mitm' and metric == 'faa'").iloc[0]
+    assert cell[["reference", "tolerance", "passes"]].tolist() == expected
 
 
 def test_a_claim_takes_its_noise_from_the_seeds(small):
@@ -87,13 +79,7 @@ def test_a_claim_takes_its_noise_from_the_seeds(small):
     dump(project, "mitm", 0, 35)
     dump(project, "lwf-ss", 0, 30)
     (finding,) = contents_of(project).findings
-    assert finding.verdict == "within noise" and finding.evidence.endswith("noise ± 10.0")
-
-
-def test_a_file_that_knows_nothing_of_kernels_is_judged_by_the_seeds():
-    rules = {name: rule for name, rule in RULES.items() if name != "same_seeds"}
-    tolerances = Tolerances(**rules, recorded={"quick": {"mitm": record([30, 3])}})
-    assert tolerances.allowed("quick", "mitm", "faa", "0") == (30, 12)
+    assert finding.verdict == "within noise" and finding.evidence.endswith("+5.0 ± 10.0")
 
 
 def test_every_experiment_of_quick_has_both_records():

@@ -14,7 +14,6 @@ from cilrepro.pipeline import recording
 from cilrepro.pipeline.calibration import record_seeds
 from cilrepro.pipeline.plan import planned_jobs, write_plans
 from cilrepro.pipeline.train import train_experiment
-from cilrepro.reporting.analysis.cells import write_cells
 from cilrepro.reporting.analysis.tolerances import Tolerances
 
 LEAD = {(0, 1): 1, (0, 2): 5, (1, 1): 3, (1, 2): 7}  # of `mine`, by seed and order
@@ -50,7 +49,7 @@ def test_each_seed_and_order_has_its_run_and_differences_are_paired_on_both():
     found = comparison.differences.set_index("metric").loc["faa"]
     half = 12.706 * (1**2 + 2**2) ** 0.5  # the seeds' means are 4 ± 1, and the orders' 4 ± 2
     assert [found["mean"], found.low, found.high] == pytest.approx([-4, -4 - half, half - 4], 1e-4)
-    table = comparison.table().markdown()
+    table = comparison.table({}).markdown()
     assert "2 seeds × 2 orders" in table and "in quadrature" in table and "no interval" not in table
     assert [name.count("class order") for name in comparison.class_orders()] == [2, 2]
 
@@ -87,7 +86,5 @@ def test_calibration_counts_every_order_and_gives_the_check_its_reference(cli):
         job.copy_dump(Path("data/quick/train"))
     record_seeds(project := Project.open(), 2, None, 1)
     assert Tolerances.of(project).over_seeds("quick", "base", "faa") == (15, 5.77)
-    project.reports.mkdir()
-    write_cells(contents_of(project).cells, project.reports)
     status, output = cli("check")
     assert status == 0 and "as recorded: 5" in output

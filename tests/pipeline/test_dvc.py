@@ -92,7 +92,7 @@ def test_the_report_needs_neither_the_images_nor_torch(folder):
     for name in ("data/images", "data/runs", "data/quick/eval", "reports/quick"):
         shutil.rmtree(folder / name)
     imports = shell(folder, "python3", "-X", "importtime", "-m", "cilrepro", "report")
-    assert "seaborn" in imports and not re.search(r"\| +torch\b", imports)
+    assert "matplotlib" in imports and not re.search(r"\| +torch\b", imports)
     assert (folder / "reports/quick/figures/task-heatmaps.pdf").exists()
 
 

@@ -39,11 +39,12 @@ def test_a_new_project_says_how_to_get_results_and_can_report_on_a_clone_s(cli, 
     assert status == 2 and "has no laptop results yet" in output
     assert "set 'profile: laptop' in params.yaml" in output and "--dumps CLONE/" in output
     status, output = cli("check", "--profile", "laptop")
-    assert status == 2 and "reports/laptop" in output
+    assert status == 2 and "no laptop results" in output
 
     keep_only(Path(), ["mitm"])
-    assert cli("report", "--profile", "laptop", "--dumps", ROOT / "reports/recorded/laptop")[0] == 0
-    status, output = cli("check", "--profile", "laptop")
+    dumps = ["--dumps", ROOT / "reports/recorded/laptop"]
+    assert cli("report", "--profile", "laptop", *dumps)[0] == 0
+    status, output = cli("check", "--profile", "laptop", *dumps)
     assert status == 1 and "no recorded value; `cilrepro calibrate` records one" in output
 
 

@@ -1,9 +1,8 @@
-"""The tolerance check, and that it can fail."""
+"""The tolerance check: that it judges the dumps themselves, and that it can fail."""
 
 import shutil
 from contextlib import chdir
-from math import nan
-from types import SimpleNamespace
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -13,182 +12,242 @@ from support.projects import ROOT, edit_yaml, keep_only, shell
 from cilrepro.config.project import Project
 from cilrepro.files import read_yaml
 from cilrepro.reporting.analysis.cells import write_cells
-from cilrepro.reporting.analysis.tolerances import Tolerances, Verdict
+from cilrepro.reporting.analysis.provenance import Provenance
+from cilrepro.reporting.analysis.tolerances import FILE, Tolerances
 
-TOLERANCES = Tolerances(
-    published={"deviations": 3, "floor": 1.5},
-    smaller={"deviations": 4, "floor": 2},
-    assumed_deviation=1,
-    recorded={"quick": {"mitm": {"seeds": 10, "metrics": {"faa": (30, 1)}}}},
-)
-CELL = {"experiment": "mitm", "metric": "faa", "published": 50, "published_std": 1, "origin": "run"}
-CELL |= {"seeds": 3, "upper_bound": False, "thinned": True, "as_published": True}
-CELL |= {"printed": True, "own": False, "committed": "", "which_seeds": "0 1 2"}
 FEW = ["mitm", "ewc", "efc", "finetune", "fetril", "dmc", "co2l", "joint", "ucir-imagenet100-50+5"]
-
-
-@pytest.mark.parametrize(
-    ("profile", "cell", "verdict"),
-    [
-        ("paper", {"mean": 47.1}, Verdict.WITHIN),
-        ("paper", {"mean": 46.9}, Verdict.OUTSIDE),
-        ("paper", {"mean": 53.1}, Verdict.OUTSIDE),
-        ("paper", {"mean": 51.4, "published_std": 0}, Verdict.WITHIN),
-        ("paper", {"mean": 51.6, "published_std": 0}, Verdict.OUTSIDE),
-        ("paper", {"mean": 50, "upper_bound": True}, Verdict.UPPER_BOUND),
-        ("paper", {"mean": 50, "upper_bound": True, "thinned": False}, Verdict.WITHIN),
-        ("paper", {"mean": 40, "upper_bound": True}, Verdict.OUTSIDE),
-        ("paper", {"mean": 50, "as_published": False}, Verdict.OTHER_SETTINGS),
-        ("paper", {"mean": 10, "origin": "quoted"}, Verdict.NO_REFERENCE),
-        ("paper", {"mean": 10, "origin": "estimated"}, Verdict.NO_REFERENCE),
-        ("paper", {"mean": 10, "printed": False}, Verdict.NO_REFERENCE),
-        ("paper", {"mean": nan, "seeds": 0}, Verdict.NOT_RUN),
-        ("quick", {"mean": 33.9}, Verdict.AS_RECORDED),
-        ("quick", {"mean": 25.9}, Verdict.NOT_AS_RECORDED),
-        ("quick", {"mean": 50}, Verdict.NOT_AS_RECORDED),
-        ("quick", {"mean": 50, "own": True}, Verdict.NOT_AS_RECORDED),
-        ("quick", {"mean": nan, "published": nan}, Verdict.NOT_RUN),
-        ("laptop", {"mean": 50}, Verdict.NOT_RECORDED),
-    ],
-)
-def test_verdicts(profile, cell, verdict):
-    assert TOLERANCES.judge(SimpleNamespace(**CELL | cell), profile).verdict == verdict
+FEW += ["der++-buffer500", "der++-buffer200"]
+AT_8 = {"faa": 8, "aia": 49, "forgetting": 82, "min_acc": 8, "fa_sigma": 0}  # what `dump` gives
 
 
 @pytest.fixture(scope="module")
-def template(tmp_path_factory):
-    folder = declarations(tmp_path_factory.mktemp("few"))
-    keep_only(folder, FEW)
-    return folder
+def templates(tmp_path_factory):
+    """Projects whose declarations are quick to read: one of a few experiments, one of MITM."""
+    few, one = (tmp_path_factory.mktemp(name) for name in ("few", "one"))
+    with chdir(declarations(few)):
+        cut_down(few, FEW)
+    with chdir(shutil.copytree(few, one, dirs_exist_ok=True)):
+        cut_down(one, ["mitm"])
+    return few, one
 
 
 @pytest.fixture
-def few(template, tmp_path):
-    """A project whose declarations are quick to read."""
-    with chdir(shutil.copytree(template, tmp_path, dirs_exist_ok=True)):
+def few(templates, tmp_path):
+    with chdir(shutil.copytree(templates[0], tmp_path, dirs_exist_ok=True)):
         yield tmp_path
 
 
-def check_cells(cli, profile, runs):
-    """Checks a report in which `runs` have new values."""
-    project = Project.open(profile)
-    for name in runs:
-        dump(project, name, 0, 8)
-    project.reports.mkdir(exist_ok=True)
+@pytest.fixture
+def one(templates, tmp_path):
+    with chdir(shutil.copytree(templates[1], tmp_path, dirs_exist_ok=True)):
+        yield tmp_path
+
+
+def record(**means):
+    metrics = {name: [mean, 1] for name, mean in means.items()}
+    records = {"quick": {"mitm": {"seeds": 3, "metrics": metrics}}}
+    edit_yaml(FILE, lambda rules: rules.update(recorded=records))
+
+
+def publish(line):
+    header = "paper,table,benchmark,row,metric,mean,std,origin"
+    Path("data/published.csv").write_text(f"{header}\nmitm,1,cifar100-10,MITM,{line}\n")
+    layout = "tables: {mitm-1: {title: T, rows: {cifar100-10: {MITM: mitm}}}}"
+    Path("stages/report.yaml").write_text(layout)
+
+
+@pytest.mark.parametrize(
+    ("published", "run", "verdict", "passes"),
+    [
+        ("faa,52.9,1,run", {}, "within tolerance", True),
+        ("faa,53.1,1,run", {}, "outside tolerance", False),
+        ("faa,46.9,1,run", {}, "outside tolerance", False),
+        ("faa,51.4,,run", {}, "within tolerance", True),
+        ("faa,51.6,0,run", {}, "outside tolerance", False),
+        ("min_acc,20,1,run", {"exact": False}, "cannot be checked", False),
+        ("min_acc,20,1,run", {"exact": False, "thinned": False}, "within tolerance", True),
+        ("min_acc,30,1,run", {"exact": False}, "outside tolerance", False),
+        ("faa,50,1,run", {"epochs": 3}, "cannot be checked", False),
+        ("faa_ridge,50,1,run", {}, "cannot be checked", False),
+        ("faa,10,,quoted", {}, "nothing to compare with", True),
+        ("faa,10,,estimated", {}, "nothing to compare with", True),
+    ],
+)
+def test_the_verdict_against_a_published_value(one, published, run, verdict, passes):
+    publish(published)
+    dump(project := Project.open("paper"), "mitm", 0, 50, **run)
+    (cell,) = contents_of(project).cells.itertuples()
+    assert (cell.verdict, cell.passes) == (verdict, passes)
+
+
+@pytest.mark.parametrize(
+    ("mean", "verdict"),
+    [(11.9, "as recorded"), (12.1, "not as recorded"), (3.9, "not as recorded")],
+)
+def test_a_smaller_profile_allows_four_recorded_deviations(one, cli, mean, verdict):
+    record(**AT_8 | {"faa": mean})
+    dump(project := Project.open(), "mitm", 0, 8)
+    assert set(contents_of(project).cells.query("metric == 'faa'")["verdict"]) == {verdict}
+    assert cli("check")[0] == (verdict != "as recorded")
+
+
+def test_a_run_with_another_buffer_is_not_certified_and_its_table_says_so(few, cli):
+    """Its values are within the tolerance, as those of the run with the declared buffer show."""
+    Path("params.yaml").write_text("only: [der++-buffer500, der++-buffer200]")
+    edit_yaml(FILE, lambda rules: rules["published"].update(floor=100))
+    project = Project.open("paper")
+    dump(project, "der++-buffer200", 0, 30)
+    dump(project, "der++-buffer500", 0, 30, buffer=5000)
+    report = contents_of(project)
+    cells = report.cells.query("printed").groupby("experiment")
+    assert cells[["verdict", "as_published", "changed"]].agg(set).to_numpy().tolist() == [
+        [{"within tolerance"}, {True}, {""}],
+        [{"cannot be checked"}, {False}, {"buffer = 5000"}],
+    ]
+    table = report.tables["mitm-6"]
+    assert ["5000" in block.heading for block in table.blocks] == [True, False]
+    assert table.cells["buffer"].unique().tolist() == ["5000 exemplars", "200 exemplars"]
+    for text in (table.markdown(), table.latex(), table.csv()):
+        assert "5000 exemplars" in text and "buffer = 5000" in text
+    status, output = cli("check", "--profile", "paper")
+    assert status == 1 and "buffer = 5000" in output
+
+
+@pytest.mark.parametrize("name", ["mitm", "mine"])
+def test_a_stale_experiment_fails_with_its_cause_whatever_its_values(one, cli, monkeypatch, name):
+    """The user's own experiment has no reference, and so no value that could fail."""
+    record(**AT_8)
+    declare(one, mine={"method": "lwf", "benchmark": "cifar100-10"})
+    project = Project.open()
+    for each in ("mitm", "mine"):
+        dump(project, each, 0, 8)
+    assert cli("check")[0] == 0
+    monkeypatch.setattr(Provenance, "stale", lambda _, each: ["a cause"] * (each == name))
+    project.reports.mkdir()
+    write_cells((report := contents_of(project)).cells, project.reports)
+    status, output = cli("check")
+    assert status == 1 and f"{name} is stale: a cause" in output
+    entries = [e for table in report.tables.values() for e in table.blocks[0].entries()]
+    assert {entry.experiment for entry in entries if "¶" in entry.marks} == {name}
+
+
+def test_a_written_report_must_hold_the_values_of_the_dumps(one, cli):
+    record(**AT_8)
+    dump(project := Project.open(), "mitm", 0, 8)
+    project.reports.mkdir()
     write_cells(contents_of(project).cells, project.reports)
-    return cli("check", "--profile", profile)
-
-
-@pytest.mark.parametrize(
-    ("missing", "params", "status", "text"),
-    [
-        ("efc", "{}", 1, "mitm-1, cifar100-10, EFC, faa: not run"),
-        ("efc", "only: [mitm, ewc]", 0, "left out by `only` in params.yaml: 5"),
-        ("finetune", "{}", 1, "further, cifar100-10, Fine-tuning, faa: not run"),
-        ("fetril", "{}", 1, "FeTrIL, faa: not run"),
-        ("dmc", "sources: {tinyimagenet: absent}", 0, "not run for want of data: 5"),
-        ("co2l", "sources: {cifar10: absent}", 0, "not run for want of data: 2"),
-        ("ucir-imagenet100-50+5", "{}", 0, "not run for want of data: 1"),
-        ("dmc", "{}", 1, "DMC, faa: not run"),
-    ],
-)
-def test_which_missing_cells_fail_against_the_paper(few, cli, missing, params, status, text):
-    cut_down(few, ["mitm", "ewc", missing])
-    (few / "params.yaml").write_text(params)
-    edit_yaml(few / "reports/tolerances.yaml", lambda it: it["published"].update(floor=100))
-    found, output = check_cells(cli, "paper", ["mitm", "ewc"])
-    assert found == status and text in output
-
-
-def test_a_published_cell_without_an_experiment_fails(few, cli):
-    status, output = check_cells(cli, "paper", ["mitm"])
-    assert status == 1 and "mitm-1, cifar100-10, LwF, faa: no experiment" in output
-
-
-def test_a_check_that_compares_nothing_fails(few, cli):
-    cut_down(few, ["mitm"])
-    status, output = check_cells(cli, "paper", [])
-    assert status == 1 and "No cell was compared" in output and "want of data: 5" in output
-
-
-def test_a_smaller_profile_checks_the_cells_that_the_paper_leaves_empty(few, cli):
-    record = {"quick": {"fetril": {"seeds": 3, "metrics": {"forgetting": [50, 1]}}}}
-    edit_yaml(few / "reports/tolerances.yaml", lambda it: it.update(recorded=record))
-    status, output = check_cells(cli, "quick", ["fetril"])
-    assert status == 1 and "FeTrIL, forgetting: not as recorded (82.00 against 50.00" in output
-
-
-def test_a_report_passes_as_recorded_with_own_experiments_but_not_with_a_cell_missing(few, cli):
-    cut_down(few, ["mitm"])
-    own = {"method": "lwf", "benchmark": "cifar100-10"}
-    declare(few, NA=own, later=own)
-    means = {"faa": 8, "aia": 49, "forgetting": 82, "min_acc": 8, "fa_sigma": 0}
-    record = {"mitm": {"seeds": 3, "metrics": {name: [mean, 0] for name, mean in means.items()}}}
-    edit_yaml(few / "reports/tolerances.yaml", lambda it: it.update(recorded={"quick": record}))
-    status, output = check_cells(cli, "quick", ["mitm", "NA"])
-    assert status == 0
-    assert "as recorded: 5, yours, not run: 5, nothing to compare with: 5" in output
-    cells = pd.read_csv("reports/quick/cells.csv")
-    target = cells.query("metric == 'aia'").index
-    for damaged in (cells.drop(target), cells.assign(mean=cells["mean"].drop(target))):
-        damaged.to_csv("reports/quick/cells.csv", index=False)
+    assert cli("check")[0] == 0
+    file = project.reports / "cells.csv"
+    sound, cells = file.read_bytes(), pd.read_csv(file)
+    for damaged in (cells[1:], cells.assign(mean=cells["mean"] + 0.1), cells[["mean"]]):
+        damaged.to_csv(file, index=False)
         status, output = cli("check")
-        assert status == 1 and "mitm-1, cifar100-10, MITM, aia: not run" in output
+        assert status == 1 and str(file) in output
+    file.write_bytes(sound)
+    dump(project, "mitm", 0, 9)  # which is within the tolerance
+    assert cli("check")[0] == 1
+    file.unlink(), file.with_name("further-cells.csv").unlink()
+    assert cli("check")[0] == 0
 
 
 @pytest.mark.parametrize(
-    ("committed", "rerun", "status", "text"),
+    ("missing", "sources", "passes"),
     [
-        ([40], {"final": 43}, 0, "0 cells fail (as recorded: 5)."),
-        ([40], {"final": 45}, 1, "faa: not as recorded (45.00 against 40.00 ± 4.00)"),
-        ([38, 40, 42], {"final": 49}, 1, "faa: not as recorded (49.00 against 40.00 ± 8.00)"),
-        ([38, 40, 42], {"final": 38}, 0, "themselves.\nNo other run was compared"),
-        (
-            [40],
-            {"final": 70, "fields": {"data": images("cifar100", train_images=9)}},
-            1,
-            "(committed on other data: 5)",
-        ),
+        ("efc", "{}", False),
+        ("finetune", "{}", False),  # it has no published value
+        ("dmc", "{}", False),
+        ("dmc", "{tinyimagenet: absent}", True),
+        ("co2l", "{cifar10: absent}", True),
+        ("ucir-imagenet100-50+5", "{}", True),
     ],
 )
-def test_without_a_record_the_committed_dumps_are_the_reference(
-    few, cli, committed, rerun, status, text
+def test_an_experiment_without_runs_passes_only_for_want_of_data(
+    few, cli, missing, sources, passes
 ):
-    cut_down(few, ["mitm"])
+    Path("params.yaml").write_text(f"only: [mitm, {missing}]\nsources: {sources}")
+    edit_yaml(FILE, lambda rules: rules["published"].update(floor=100))
+    dump(Project.open("paper"), "mitm", 0, 8)
+    status, output = cli("check", "--profile", "paper")
+    assert status == (not passes) and "not run" in output
+
+
+def test_an_experiment_of_the_user_s_needs_neither_runs_nor_a_record(one, cli):
+    own = {"method": "lwf", "benchmark": "cifar100-10"}
+    declare(one, NA=own, later=own)
+    record(**AT_8)
+    project = Project.open()
+    for name in ("mitm", "NA"):
+        dump(project, name, 0, 8)
+    project.reports.mkdir()
+    write_cells(cells := contents_of(project).cells, project.reports)
+    verdicts = cells.groupby("experiment")["verdict"].agg(set).tolist()
+    assert verdicts == [{"nothing to compare with"}, {"not run"}, {"as recorded"}]
+    assert cli("check")[0] == 0
+
+
+def test_a_published_cell_without_an_experiment_fails(one, cli):
+    publish("faa,8,1,run\nmitm,1,cifar100-10,LwF,faa,8,1,run")
+    dump(Project.open("paper"), "mitm", 0, 8)
+    status, output = cli("check", "--profile", "paper")
+    assert status == 1 and "LwF, faa" in output and "1 cells fail" in output
+
+
+def test_a_check_that_compares_nothing_fails(one, cli):
+    assert cli("check")[0] == 2
+    Project.open("paper").output("train").mkdir(parents=True)
+    status, output = cli("check", "--profile", "paper")
+    assert status == 1 and "0 cells fail" in output
+
+
+def test_a_smaller_profile_checks_the_cells_that_the_paper_leaves_empty(few):
+    record = {"quick": {"fetril": {"seeds": 3, "metrics": {"forgetting": [50, 1]}}}}
+    edit_yaml(FILE, lambda it: it.update(recorded=record))
+    dump(project := Project.open(), "fetril", 0, 8)
+    cell = contents_of(project).cells.query("experiment == 'fetril' and metric == 'forgetting'")
+    assert cell[["printed", "mean", "reference", "passes"]].values.tolist() == [[0, 82, 50, 0]]
+
+
+@pytest.mark.parametrize(
+    ("committed", "final", "expected"),
+    [
+        ([40], 43, ["as recorded", 40, 4, False]),
+        ([40], 45, ["not as recorded", 40, 4, False]),
+        ([38, 40, 42], 49, ["not as recorded", 40, 8, False]),
+        ([38, 40, 42], 38, ["as recorded", 40, 8, True]),
+    ],
+)
+def test_without_a_record_the_committed_dumps_are_the_reference(one, committed, final, expected):
     project = Project.open("laptop")
-    for seed, final in enumerate(committed):
-        dump(project, "mitm", seed, final, into=project.recorded)
-    dump(project, "mitm", 0, **rerun)
-    found, output = check_cells(cli, "laptop", [])
-    assert found == status and text in output
-    assert ("themselves" in output) == ("themselves" in text)
+    for seed, value in enumerate(committed):
+        dump(project, "mitm", seed, value, into=project.recorded)
+    dump(project, "mitm", 0, final)
+    cell = contents_of(project).cells.query("metric == 'faa'").iloc[0]
+    assert cell[["verdict", "reference", "tolerance", "committed"]].tolist() == expected
 
 
-def test_dumps_that_were_recorded_after_the_report_are_known_for_its_own(few, cli):
-    cut_down(few, ["mitm"])
-    assert "no recorded value: 5" in check_cells(cli, "laptop", ["mitm"])[1]
-    shutil.copytree("data/laptop/train", "reports/recorded/laptop")
-    assert "compared with themselves" in cli("check", "--profile", "laptop")[1]
+def test_a_fresh_clone_passes_with_no_report_and_says_that_it_reran_nothing(one, cli):
+    project = Project.open("laptop")
+    dump(project, "mitm", 0, 40, into=project.recorded)
+    status, output = cli("check", "--profile", "laptop")
+    assert status == 0 and "no evidence of a rerun" in output and not project.reports.exists()
+    dump(project, "mitm", 0, 41)
+    status, output = cli("check", "--profile", "laptop")
+    assert status == 0 and "no evidence of a rerun" not in output
+    dump(project, "mitm", 0, 41, fields={"data": images("cifar100", train_images=9)})
+    assert contents_of(project).cells["reference"].isna().all()
 
 
 @pytest.mark.tools
-def test_mitm_without_its_trailing_loss_fails(few, cli):
-    cut_down(few, ["mitm"])
-    shutil.copytree(ROOT / "src", few / "src")
-    file, guard = few / "src/cilrepro/methods/mitm.py", "if task.index > 0:"
-    out = "data/quick/train/mitm/seed-0"
+def test_mitm_without_its_trailing_loss_fails(one):
+    shutil.copytree(ROOT / "src", one / "src")
+    file, guard = one / "src/cilrepro/methods/mitm.py", "if task.index > 0:"
     assert guard in file.read_text()
     file.write_text(file.read_text().replace(guard, "if False:"))
-    words = ["run", "mitm", "--data=digits", "--set=trailing_norm=task", "--out", out]
-    shell(few, "python3", "-m", "cilrepro", *words)
-    status, output = check_cells(cli, "quick", [])
-    assert status == 1
-    assert "mitm-1, cifar100-10, MITM, aia: not as recorded" in output
-
-
-def test_there_is_nothing_to_pass_before_a_report_exists(few, cli):
-    status, output = cli("check")
-    assert status == 2 and "dvc repro" in output
+    program = ["python3", "-m", "cilrepro"]
+    shell(one, *program, "launch")
+    (run,) = one.glob("data/runs/*/metrics.json")
+    shutil.copytree(run.parent, "data/quick/train/mitm/seed-0")
+    assert "MITM, aia: not as recorded" in shell(one, *program, "check", status=1)
 
 
 def test_calibrate_records_the_spread_and_record_keeps_the_dumps(few, cli):

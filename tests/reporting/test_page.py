@@ -113,7 +113,7 @@ def test_runs_seeds_and_class_orders_are_counted_apart(laptop):
     assert (
         "2 seeds × 2 class orders (seeds 0, 1; orders 7, 8)" in report.tables["mitm-1"].markdown()
     )
-    assert report.findings[2].evidence.endswith("noise ± 2.0 (assumed)")  # as of two runs each
+    assert report.findings[2].evidence.endswith("± 2.0 (assumed noise)")  # of two runs each
     runs = part(render_page(report, []), 'id="run-ewc"', "</details>")
     assert "Seed 1, class order 8: FAA 41.00" in runs
     assert len(set(re.findall(r"--out (\S+)", runs))) == 4

@@ -77,6 +77,12 @@ def test_one_table_is_printed_alone_and_nothing_is_written(report, tables, forma
     assert not Path("reports/quick").exists()
 
 
+def test_the_brief_report_prints_the_user_s_table_and_writes_nothing(report, tables):
+    status, output = report("--brief")
+    assert status == 0 and tables["own-pets"].markdown() in output
+    assert not Path("reports/quick").exists()
+
+
 def test_differences_are_printed_with_what_made_each_side(report):
     status, output = report("--table", "differences-pets", "--format", "csv")
     faa = pd.read_csv(io.StringIO(output)).iloc[0]

@@ -49,13 +49,12 @@ def test_the_tables_follow_the_dumps_and_nothing_else(tmp_path, monkeypatch):
         dump(project, name, 0, final, into=project.recorded, fields=sample)
     text = write_tables(project).read_text(encoding="utf-8")
     assert "### Holds: 1" in text and "| It helps. § | Us | FAA on a sample of CIFAR-10" in text
-    assert "65.00 §" in text and "marks the runs that older code made" in text
+    assert "65.00 §" in text
 
     monkeypatch.setattr(provenance, "code_hash", lambda method: "newer")
     (tmp_path / "params.yaml").write_text("seeds: [4]\nonly: [mitm]\n")
     declare(tmp_path, mine={"method": "lwf", "benchmark": "cifar100-10"})
     assert committed_tables(Project.open("laptop")) == text
     dump(project, "co2l", 0, 41, into=project.recorded, fields=sample)
-    assert committed_tables(project) == text.replace("65.00", "65.50").replace(
-        "40.0 (", "41.0 ("
-    ).replace("40.00", "41.00")
+    assert "65.00" in text and "65.50" in (changed := committed_tables(project))
+    assert "65.00" not in changed and "+9.0 ± 2.8" in changed

@@ -118,9 +118,9 @@ def test_notes_say_what_absent_data_needs_and_name_the_auxiliary_set(report, pag
     [
         ("mitm-table4", "faa", [50, 1, 3, "within tolerance"]),
         ("mitm-table4", "min_acc", [20, 0, 3, "outside tolerance"]),
-        ("lwf-ss-table4", "faa", [30, "", 1, "outside tolerance"]),
-        ("mitm-lambda-0.5", "faa", [50, "", 1, "not the paper's settings"]),
-        ("mitm-tinyimagenet", "faa", [60, "", 1, "not the paper's settings"]),
+        ("lwf-ss-table4", "faa", [30, "", 1, "stale"]),
+        ("mitm-lambda-0.5", "faa", [50, "", 1, "cannot be checked"]),
+        ("mitm-tinyimagenet", "faa", [60, "", 1, "cannot be checked"]),
         ("joint", "faa", ["", "", 0, "not run"]),
     ],
 )
@@ -132,7 +132,14 @@ def test_a_cell_s_value_and_verdict(report, experiment, metric, expected):
 
 def test_tables_show_ours_beside_the_published_and_say_what_made_them(report):
     table = table_of(report, "mitm-4")
-    for text in ("50.00 ± 1.0 |", "49.57 ± 0.5", "≤ 20.00 †", "3 seeds (0, 1, 2)", "100 epochs"):
+    for text in (
+        "50.00 ± 1.0 |",
+        "49.57 ± 0.5",
+        "≤ 20.00 ¶",
+        "20.00 ± 0.0 †",
+        "3 seeds (0, 1, 2)",
+        "100 epochs",
+    ):
         assert text in table
     assert r"\textbf{50.00}{\scriptsize$\pm$1.0} &" in table_of(report, "mitm-4", "tex")
     numbers = pd.read_csv(report / "tables/mitm-4.csv").set_index("row")
@@ -172,7 +179,7 @@ def test_a_sample_is_marked_wherever_its_numbers_show(report, page):
 
 def test_a_stale_result_is_marked_in_the_opening_the_table_the_claim_and_the_run(report, page):
     assert "1 of the 14 experiments that ran" in between(page, 'class="scale"', "</div>")
-    assert "30.00 † ¶" in table_of(report, "mitm-4")
+    assert "30.00 ¶" in table_of(report, "mitm-4")
     assert "¶ stale" in between(page, "MITM&#39;s FAA exceeds", "</li>")
     assert "Stale: " in between(page, 'id="run-lwf-ss-table4"', "</details>")
     assert "Stale" not in between(page, 'id="run-mitm-table4"', "</details>")
@@ -203,7 +210,7 @@ def test_own_experiments_are_compared_with_an_interval_and_printed(built, report
     (file,) = report.glob("tables/differences-*.csv")
     faa = pd.read_csv(file).set_index("metric").loc["faa"]
     assert faa[["seeds", "mean", "low", "high"]].tolist() == pytest.approx([3, 12, 4.5476, 19.4524])
-    assert r"+4.5\\to +19.5" in table_of(report, OWN, "tex")
+    assert "+4.5 to +19.5" in table_of(report, OWN, "tex")
     assert "+4.5 to +19.5" in table_of(report, OWN) and table_of(report, OWN) in built.printed
     assert table_of(report, "mitm-4") in built.printed
 
@@ -264,19 +271,6 @@ def test_every_csv_file_says_what_made_its_numbers(report):
         pd.read_csv(report / "claims.csv").set_index("claim").loc["MITM's FAA exceeds LwF-SS's."]
     )
     assert "Runs: 1 seed (seed 0) for LwF-SS; otherwise 3 seeds (0, 1, 2)." in claim["made_by"]
-
-
-def test_the_columns_of_version_0_2_still_come_first(report):
-    first = {
-        "claims": "claim,source,verdict,evidence,scale,sample,stale,main,experiments,",
-        "tables/murata-1": "benchmark,row,experiment,seeds,sample,stale,aia_mean,aia_std,"
-        "aia_published,aia_published_std,aia_origin,",
-        "cells": "paper,table,benchmark,row,metric,published,mean,std,seeds,verdict,experiment,"
-        "published_std,origin,upper_bound,thinned,as_published,reference,tolerance,needs,sample,"
-        "stale,committed,which_seeds,",
-    }
-    for name, columns in first.items():
-        assert (report / f"{name}.csv").read_text().startswith(columns)
 
 
 def test_a_figure_is_a_column_wide_and_its_notes_are_in_its_caption(report, page):

@@ -13,11 +13,12 @@ from cilrepro.config.project import Project
 from cilrepro.datasets.named import NAMED
 from cilrepro.errors import UserError
 from cilrepro.evaluation.results import AT_LEAST, AT_MOST, Results
-from cilrepro.reporting.analysis.claims import Estimate, compare
-from cilrepro.reporting.analysis.intervals import critical_t, paired
+from cilrepro.reporting.analysis.claims import Estimate, judge_claim, lead_of, weakest
+from cilrepro.reporting.analysis.intervals import critical_t, difference, paired
 from cilrepro.reporting.analysis.layout import Claim, Layout
 from cilrepro.reporting.analysis.notes import Notes
 from cilrepro.reporting.analysis.provenance import Provenance, whole
+from cilrepro.reporting.analysis.tolerances import Tolerances
 from cilrepro.reporting.escaping import drawable, file_stems, latex, markdown_table
 from cilrepro.reporting.render.drawing import FigureData
 from cilrepro.reporting.render.figures.accuracy import accuracy_over_classes
@@ -179,8 +180,24 @@ def test_a_claim_compares_all_with_all_or_in_pairs():
     ("lower", "verdict"),
     [([9], "holds"), ([11], "within noise"), ([31], "does not hold"), ([9, 11], "within noise")],
 )
-def test_noise_is_two_standard_errors_and_the_weakest_pair_decides(lower, verdict):
-    assert compare([(Estimate("", 20, 9), Estimate("", mean, 16)) for mean in lower])[0] == verdict
+def test_unpaired_noise_is_two_standard_errors_and_the_weakest_pair_decides(lower, verdict):
+    leads = [lead_of(Estimate("", 20, 9), Estimate("", mean, 16), "faa") for mean in lower]
+    assert weakest(leads).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("mitm", "verdict"), [((22, 43, 64), "holds"), ((30, 41, 62), "within noise")]
+)
+def test_a_claim_is_judged_by_the_paired_interval_that_a_comparison_shows(quick, mitm, verdict):
+    """The seeds differ by 20 points, which would hide the first lead from an unpaired test."""
+    for seed, finals in enumerate(zip(mitm, (20, 40, 60), strict=True)):
+        for name, final in zip(("mitm", "lwf"), finals, strict=True):
+            dump(quick, name, seed, final)
+    claim = Claim(text="", source="", metric="faa", pairs=[("mitm", "lwf")])
+    results = gathered(quick)
+    found = judge_claim(claim, Provenance(quick, results), Tolerances.of(quick))
+    interval = difference(results.of("mitm"), results.of("lwf"), "faa")
+    assert found.verdict == verdict and (interval.low > 0) == (verdict == "holds")
 
 
 @pytest.mark.parametrize(
@@ -198,7 +215,7 @@ def test_noise_is_two_standard_errors_and_the_weakest_pair_decides(lower, verdic
 )
 def test_a_bound_decides_a_claim_in_one_direction_only(high, low, verdict):
     pair = tuple(Estimate("", mean, 0, bound) for mean, bound in (high, low))
-    assert compare([pair])[0] == verdict
+    assert lead_of(*pair, "min_acc").verdict == verdict
 
 
 @pytest.mark.parametrize(("freedom", "t"), [(1, 12.706), (2, 4.303), (9, 2.262), (100, 1.984)])

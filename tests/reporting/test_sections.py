@@ -68,13 +68,8 @@ def reported(project, final, **changes):
     [
         (92, {}, "within tolerance", 0),
         (93, {}, "outside tolerance", 1),
-        (93, {"epochs": 6}, "same as the committed dump", 0),
-        (
-            92,
-            {"fields": {"data": images("cifar100", train_images=9)}},
-            "same as the committed dump",
-            0,
-        ),
+        (93, {"epochs": 6}, "as recorded", 0),
+        (92, {"fields": {"data": images("cifar100", train_images=9)}}, "as recorded", 0),
     ],
 )
 def test_only_a_run_at_the_published_scale_is_held_to_the_stated_tolerance(
@@ -85,8 +80,8 @@ def test_only_a_run_at_the_published_scale_is_held_to_the_stated_tolerance(
     cells = pd.read_csv(beyond.reports / "cells.csv").tail(3)
     assert cells[["paper", "row", "experiment", "mean", "verdict"]].to_numpy().tolist() == [
         ["Frozen", "Ridge", "frozen", final, verdict],
-        ["Carried", "Theirs", "carried", 35, "same as the committed dump"],
-        ["Carried", "Theirs", "carried", 55, "same as the committed dump"],
+        ["Carried", "Theirs", "carried", 35, "as recorded"],
+        ["Carried", "Theirs", "carried", 55, "as recorded"],
     ]
     found, output = cli("check")
     assert found == status and f"{status} cells fail" in output
@@ -102,10 +97,8 @@ def test_a_value_within_its_stated_tolerance_is_a_rerun_only_if_its_run_is_new(
     )
     reported(beyond, committed)
     dump(beyond, "frozen", 0, 92)
-    beyond.reports.mkdir()
-    write_cells(contents_of(beyond).cells, beyond.reports)
     status, output = cli("check")
-    assert status == 0 and "within tolerance: 1," in output
+    assert status == 0 and "within tolerance: 1" in output
     assert ("no evidence of a rerun" in output) != rerun
 
 

@@ -1,5 +1,6 @@
 """Small projects, and dumps with known counts, for the report's tests."""
 
+import json
 import shutil
 from functools import cache
 
@@ -11,6 +12,7 @@ from cilrepro.config.project import Project
 from cilrepro.datasets.images import DatasetInfo
 from cilrepro.datasets.named import NAMED
 from cilrepro.evaluation.results import Results
+from cilrepro.files import read_yaml
 from cilrepro.method_files import built_in
 from cilrepro.reporting.analysis.layout import Layout
 from cilrepro.reporting.render.report_data import ReportData
@@ -33,11 +35,15 @@ def images(name, **changes):
     return DatasetInfo(**facts | changes, shift=4, mirror=True)
 
 
-def dump(project, name, seed, final, exact=True, into=None, fields=None, **departures):
+def dump(
+    project, name, seed, final, exact=True, into=None, fields=None, thinned=True, **departures
+):
     """Two tasks: the first ends at 90, dips to 20 and recovers to `final`, as does the second."""
     experiment = project.experiments[name]
-    recipe = {"backbone": "resnet18", "epochs": 100, "lr": 0.01, "eval_every": 1 if exact else 9}
-    recipe |= {"trailing_norm": "old"} if experiment.method in ("mitm", "lwf-ss") else {}
+    recipe = {"backbone": "resnet18", "epochs": 100, "lr": 0.01, "eval_every": 1}
+    recipe |= {"eval_every": 9} if thinned and not exact else {}
+    recipe |= {"trailing_norm": "task"} if experiment.method in ("mitm", "lwf-ss") else {}
+    recipe |= project.benchmarks[experiment.benchmark].settings
     spec = RunSpec(
         **{
             "method": experiment.method,
@@ -69,14 +75,19 @@ def contents_of(project):
     return ReportData.of(project, gathered(project))
 
 
+@cache
+def _tolerances():
+    rules = read_yaml(ROOT / "reports/tolerances.yaml")
+    return json.dumps(rules | {"recorded": {"quick": {"mitm": rules["recorded"]["quick"]["mitm"]}}})
+
+
 def declarations(folder):
     """The files that a report reads, with the record of `mitm` alone."""
     shutil.copytree(ROOT / "stages", folder / "stages")
     for name in ("data", "reports"):
         (folder / name).mkdir()
     shutil.copy(ROOT / "data/published.csv", folder / "data")
-    text = (ROOT / "reports/tolerances.yaml").read_text()
-    (folder / "reports/tolerances.yaml").write_text(text[: text.index("\n    lwf-ss:")])
+    (folder / "reports/tolerances.yaml").write_text(_tolerances())
     (folder / "params.yaml").write_text("sources: {cifar100: absent, cifar10: absent}\n")
     return folder
 

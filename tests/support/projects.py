@@ -1,8 +1,10 @@
 """Small projects and photo folders, and a way to run programs in them."""
 
+import json
 import os
 import shutil
 import subprocess
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +12,6 @@ from PIL import Image
 from ruamel.yaml import YAML
 
 ROOT = Path(__file__).parents[2]
-_CUT_DOWN = {}  # what `keep_only` made of each input, since these files take a second to parse
 
 
 def edit_yaml(path, change):
@@ -38,27 +39,36 @@ def copy_project(target):
 
 
 def keep_only(project, experiments):
-    """Cuts a project down to a few experiments, and its report to the rows that show them."""
+    """Cuts a project down to a few experiments, and its report to the tables that show them."""
 
     def in_experiments(document):
         document["experiments"] = {name: document["experiments"][name] for name in experiments}
 
     def in_report(document):
-        for table in document["tables"].values():
+        tables = {}
+        for name, table in document["tables"].items():
             for benchmark, rows in table["rows"].items():
                 table["rows"][benchmark] = {r: e for r, e in rows.items() if e in experiments}
-        document["figures"] = {"task-heatmaps": ["mitm"]}
-        document["headline"] = {"mitm": ["faa"]}
-        document["claims"] = []
-        papers = document.pop("papers", {}).items()
+            table.pop("lead", None)
+            if any(table["rows"].values()) or name == document["main_table"]:
+                tables[name] = table
+        papers = document["papers"].items()
         document["papers"] = {name: p for name, p in papers if p["result"][0] in experiments}
+        document |= {"tables": tables, "sections": [], "claims": []}
+        document |= {"figures": {"task-heatmaps": ["mitm"]}, "headline": {"mitm": ["faa"]}}
 
     for name, change in (("experiments", in_experiments), ("report", in_report)):
         file = project / f"stages/{name}.yaml"
-        if (key := (file.read_bytes(), *experiments)) not in _CUT_DOWN:
-            edit_yaml(file, change)
-            _CUT_DOWN[key] = file.read_bytes()
-        file.write_bytes(_CUT_DOWN[key])
+        change(document := json.loads(_as_json(file.read_text(encoding="utf-8"))))
+        yaml = YAML(typ="safe", pure=True)
+        yaml.default_flow_style = yaml.sort_base_mapping_type_on_output = False
+        yaml.dump(document, file)
+
+
+@cache
+def _as_json(text):
+    """The real declarations take a second to parse."""
+    return json.dumps(YAML(typ="safe", pure=True).load(text))
 
 
 def shell(folder, *words, status=0):

@@ -17,12 +17,11 @@ import pandas as pd
 from cilrepro.config.project import Project
 from cilrepro.core import Batch, Fit, Loss, Method, Phase, Task, Update, copy_state
 from cilrepro.core.loading import load_method
+from cilrepro.evaluation.glossary import LABELS
 from cilrepro.evaluation.results import Results
 from cilrepro.launch.local import LaunchOptions, launch
 from cilrepro.pipeline.plan import planned_jobs
-from cilrepro.reporting.analysis.cells import write_cells
-from cilrepro.reporting.analysis.check import check_report
-from cilrepro.reporting.analysis.layout import LABELS
+from cilrepro.reporting.analysis.check import check_results
 from cilrepro.reporting.render.report_data import ReportData
 from cilrepro.store.folder import RunFolder
 from cilrepro.store.job import Job
@@ -146,10 +145,8 @@ def check(job: Job, project: Project) -> Outcome:
         params = project.params.model_copy(update={"only": [job.name]})
         copy = replace(project, root=Path(folder), params=params)
         job.copy_dump(copy.output("train"))
-        cells = ReportData.of(copy, Results.gather(copy.output("train"), [job.name])).cells
-        copy.reports.mkdir()
-        write_cells(cells, copy.reports)
-        return Outcome(check_report(copy)[0], cells[cells["experiment"] == job.name])
+        results = Results.gather(copy.output("train"), [job.name])
+        return Outcome(check_results(copy, results)[0], ReportData.of(copy, results).cells)
 
 
 def check_without(protection: str, job: Job, project: Project, out: Path) -> Outcome:

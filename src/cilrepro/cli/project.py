@@ -3,7 +3,7 @@
 import sys
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
@@ -12,6 +12,9 @@ from cilrepro.cli.options import Device, ProfileName, pairs
 from cilrepro.config.project import Project
 from cilrepro.errors import UserError, first_few
 from cilrepro.pipeline.launched import next_step, uncollected
+
+if TYPE_CHECKING:
+    from cilrepro.evaluation.results import Results
 
 app = typer.Typer()
 Dumps = Annotated[
@@ -25,27 +28,16 @@ class Format(StrEnum):
     csv = "csv"
 
 
-@app.command()
-def report(
-    profile: ProfileName = None,
-    dumps: Dumps = None,
-    table: Annotated[
-        str | None, Option(metavar="NAME", help="Print this table alone, and write no file.")
-    ] = None,
-    format: Annotated[Format | None, Option(help="The format of --table. Default: md.")] = None,
-) -> None:
-    """Rebuild reports/PROFILE from the evaluation dumps alone."""
+def load_results(project: Project, dumps: Path | None) -> tuple[Path, "Results", str]:
+    """The folder of dumps, its results, and a reminder of any finished runs that it lacks."""
     from cilrepro.evaluation.results import Results
 
-    if format and table is None:
-        raise UserError("--format needs --table NAME. The whole report has every format.")
-    project = Project.open(profile)
     trained = project.output("train")
     dumps = dumps or (trained if trained.exists() else project.recorded)
-    results = Results.gather(dumps, project.experiments)
-    reported = {(name, spec.key) for name in project.experiments for spec in results.specs(name)}
+    results = Results.gather(dumps, project.wanted)
+    reported = {(name, spec.key) for name in project.wanted for spec in results.specs(name)}
     reminder = ""
-    if waiting := uncollected(project, reported):
+    if waiting := [name for name in uncollected(project, reported) if name in project.wanted]:
         reminder = (
             f"`cilrepro launch` finished runs of {first_few(waiting, 5)} that are not in these "
             f"dumps. To bring them into the report, {next_step(project)}."
@@ -59,13 +51,39 @@ def report(
                 "use `--profile laptop --dumps CLONE/reports/recorded/laptop`."
             )
         raise UserError(f"{dumps} holds no finished run. {advice}")
-    if table is None:
+    return dumps, results, reminder
+
+
+@app.command()
+def report(
+    profile: ProfileName = None,
+    dumps: Dumps = None,
+    table: Annotated[
+        str | None, Option(metavar="NAME", help="Print this table alone, and write no file.")
+    ] = None,
+    format: Annotated[Format | None, Option(help="The format of --table. Default: md.")] = None,
+    brief: Annotated[
+        bool, Option("--brief", help="Print the main table and your own, and write no file.")
+    ] = False,
+) -> None:
+    """Rebuild reports/PROFILE from the evaluation dumps alone."""
+    from cilrepro.reporting.render.report_data import ReportData
+
+    if format and table is None:
+        raise UserError("--format needs --table NAME. The whole report has every format.")
+    if brief and table is not None:
+        raise UserError("--brief and --table each choose what to print. Give one.")
+    project = Project.open(profile)
+    dumps, results, reminder = load_results(project, dumps)
+    if brief:
+        print(ReportData.of(project, results).main_tables())
+        if (page := project.reports / "index.html").exists():
+            print(f"The whole report: {page}")
+    elif table is None:
         from cilrepro.reporting.report import write_report
 
         print(f"From the dumps in {dumps}:\n\n{write_report(project, results)}")
     else:
-        from cilrepro.reporting.render.report_data import ReportData
-
         print(ReportData.of(project, results).table_text(table, format or Format.md), end="")
     if reminder:
         print(f"\n{reminder}", file=sys.stdout if table is None else sys.stderr)

@@ -6,6 +6,7 @@ import typer
 from typer import Option
 
 from cilrepro.cli.options import Jobs, ProfileName
+from cilrepro.cli.project import Dumps, load_results
 from cilrepro.config.project import Project
 from cilrepro.errors import Failed, first_few
 
@@ -13,11 +14,12 @@ app = typer.Typer()
 
 
 @app.command()
-def check(profile: ProfileName = None) -> None:
-    """Compare the report's tables with their tolerances. Exit 1 if a cell is outside."""
-    from cilrepro.reporting.analysis.check import check_report
+def check(profile: ProfileName = None, dumps: Dumps = None) -> None:
+    """Compare the dumps' results with their tolerances. Exit 1 if one is outside or stale."""
+    from cilrepro.reporting.analysis.check import check_results
 
-    failures, summary = check_report(Project.open(profile))
+    project = Project.open(profile)
+    failures, summary = check_results(project, load_results(project, dumps)[1])
     if failures:
         raise Failed("\n".join([*failures, summary]))
     print(summary)

@@ -27,6 +27,7 @@ _LATEX_OVERRIDES = {
     "*": "{*}",
     "`": "{`}",
     "×": r"$\times$",
+    "−": "$-$",
     "◊": r"$^\diamond$",
     "§": r"$^\mathsection$",  # footnote marks are raised
     "¶": r"$^\mathparagraph$",
@@ -102,6 +103,7 @@ def latex_label(name: str) -> str:
     return name if safe == name else f"{safe}-{digest(name)[:4]}"
 
 
+@cache
 def _latex_char(char: str) -> str:
     if char in _LATEX_OVERRIDES:
         return _LATEX_OVERRIDES[char]

@@ -8,10 +8,11 @@ import pandas as pd
 
 from cilrepro.config.project import Project
 from cilrepro.evaluation.results import Results
+from cilrepro.evaluation.table import build_table
 from cilrepro.files import write_json
 from cilrepro.reporting.analysis.cells import write_cells
 from cilrepro.reporting.analysis.claims import Finding
-from cilrepro.reporting.analysis.layout import Layout, require_known
+from cilrepro.reporting.analysis.layout import require_known
 from cilrepro.reporting.escaping import write_csv
 from cilrepro.reporting.render.figures import PLOTS
 from cilrepro.reporting.render.page import render_page
@@ -31,13 +32,9 @@ def write_report(project: Project, results: Results) -> str:
     figures = list(save_figures(report, _emptied(folder / "figures")))
     write_cells(report.cells, folder)
     write_csv(_claims(report.findings), folder / "claims.csv")
-    write_json(folder / "metrics.json", _headline(project, report.layout, results))
+    write_json(folder / "metrics.json", _headline(report))
     (folder / "index.html").write_bytes(render_page(report, figures).encode())
-    main, shown = report.layout.main_table, [own.name for own in report.comparisons]
-    if main and (not shown or report.cells.loc[report.cells["sheet"] == main, "mean"].any()):
-        shown = [main, *shown]
-    texts = [report.tables[name].markdown() for name in shown if name in report.tables]
-    return "\n".join([*texts, f"The whole report: {folder / 'index.html'}"])
+    return f"{report.main_tables()}\nThe whole report: {folder / 'index.html'}"
 
 
 def _claims(findings: list[Finding]) -> pd.DataFrame:
@@ -48,11 +45,18 @@ def _claims(findings: list[Finding]) -> pd.DataFrame:
     )
 
 
-def _headline(project: Project, layout: Layout, results: Results) -> dict[str, dict[str, float]]:
-    own = {name: ["faa", "aia"] for names in layout.own(project).values() for name in names}
+def _headline(report: ReportData) -> dict[str, dict[str, float]]:
+    """The numbers that `dvc exp show` displays."""
+    own = {name: ["faa", "aia"] for each in report.comparisons for name in each.own}
     return {
-        experiment: results.of(experiment)[metrics].mean().dropna().round(2).to_dict()
-        for experiment, metrics in (layout.headline | own).items()
+        name: {
+            metric: round(value.mean, 2)
+            for metric, value in build_table(report.provenance.results, [name], metrics)[
+                name
+            ].items()
+            if value.defined
+        }
+        for name, metrics in (report.layout.headline | own).items()
     }
 
 

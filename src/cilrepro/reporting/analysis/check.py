@@ -1,26 +1,24 @@
-"""The tolerance check: the report's cells against their references."""
+"""The tolerance check. It judges the dumps themselves, and holds any written report to them."""
 
+import csv
 from collections import Counter
+from collections.abc import Iterator
+from io import StringIO
 from typing import Any
 
 import pandas as pd
 
 from cilrepro.config.project import Project
-from cilrepro.errors import UserError
-from cilrepro.reporting.analysis.cells import FILES
+from cilrepro.errors import counted
+from cilrepro.evaluation.results import Results
+from cilrepro.reporting.analysis.cells import cell_files, judged_cells
 from cilrepro.reporting.analysis.layout import Layout
-from cilrepro.reporting.analysis.provenance import absent_inputs
-from cilrepro.reporting.analysis.references import References
-from cilrepro.reporting.analysis.tolerances import PAPER, Judgement, Tolerances, Verdict
+from cilrepro.reporting.analysis.provenance import Provenance
+from cilrepro.reporting.analysis.tolerances import PAPER, Tolerances
+from cilrepro.reporting.analysis.verdicts import Verdict
 
-_PASSING = {Verdict.WITHIN, Verdict.AS_RECORDED, Verdict.NO_REFERENCE}
-_PASSING |= {Verdict.SAME_RUNS, Verdict.OTHER_DATA, Verdict.OWN_NOT_RUN}
-_ADVICE = {
-    Verdict.NOT_RECORDED: "; `cilrepro calibrate` records one",
-    Verdict.UPPER_BOUND: "; only eval_every=1 or min_acc_scan decides it",
-    Verdict.NO_EXPERIMENT: "; name one in stages/report.yaml, or drop it from data/published.csv",
-}
-_NO_DATA, _LEFT_OUT = "not run for want of data", "left out by `only` in params.yaml"
+_PLACE = ("paper", "table", "benchmark", "row", "metric")
+_VALUES = ("mean", "std", "seeds", "published")
 _FIRST_REFERENCE = (
     "To have later runs of your experiments compared with the present ones, run "
     "`cilrepro calibrate --profile {profile} --seeds 5`."
@@ -31,68 +29,74 @@ _ITSELF = (
 )
 
 
-def check_report(project: Project) -> tuple[list[str], str]:
-    """A line for each cell that fails, and a summary.
-
-    The declarations say which cells must exist, so a row that the report lacks fails too.
-    """
-    profile = project.profile.name
-    key = ["table", "experiment", "metric"]
-    values = ["mean", "seeds", "which_seeds", "upper_bound", "thinned", "as_published", "committed"]
-    try:
-        tables = [
-            pd.read_csv(
-                project.reports / name,
-                usecols=key + values,
-                dtype={"table": str, "experiment": str, "which_seeds": str, "mean": float},
-                keep_default_na=False,  # an experiment may be called NA
-                na_values=[""],
-            )
-            for name in FILES
-        ]
-    except (FileNotFoundError, ValueError) as error:
-        raise UserError(
-            f"Cannot read the report in {project.reports}: {error}\n"
-            f"Write it with `cilrepro report --profile {profile}`, or set 'profile: {profile}' "
-            "in params.yaml and run `dvc repro`."
-        ) from None
-    reported = pd.concat(tables).drop_duplicates()
-    cells = Layout.of(project).cells(project).merge(reported, on=key, how="left")
-    references, failures = References.of(project, Tolerances.of(project)), []
-    same = cells["experiment"].isin(references.mirrored(cells))  # if recorded after the report
-    cells["committed"] = cells["committed"].astype(object).mask(same, Verdict.SAME_RUNS)
-    counts: Counter[str] = Counter()
-    compared = rerun = False
-    for cell in cells.itertuples():
-        judged = references.tolerances.judge(cell, profile)
-        excused = judged.verdict == Verdict.NOT_RUN and _excuse(project, cell.experiment)
-        counts[excused or judged.verdict] += 1
-        compared |= judged.reference is not None
-        rerun |= judged.reference is not None and cell.committed != Verdict.SAME_RUNS
-        if not excused and judged.verdict not in _PASSING:
-            failures.append(_failure(cell, judged))
-    kinds = [*Verdict, _NO_DATA, _LEFT_OUT]
-    tally = ", ".join(f"{kind}: {counts[kind]}" for kind in kinds if counts[kind])
-    summary = f"Profile {profile}: {len(failures)} cells fail ({tally})."
-    if number := counts[Verdict.SAME_RUNS]:
-        summary += f"\n{_ITSELF.format(same=number, folder=project.recorded)}"
-        if not rerun:
-            summary += "\nNo other run was compared, so this check is no evidence of a rerun."
-    if not compared:
+def check_results(project: Project, results: Results) -> tuple[list[str], str]:
+    """A line for each failure, and a summary."""
+    provenance, profile = Provenance(project, results), project.profile.name
+    cells = judged_cells(provenance, Layout.of(project), Tolerances.of(project))
+    failures = [
+        f"{name} is stale: {'; '.join(reasons)}."
+        for name in provenance.ran(project.wanted)
+        if (reasons := provenance.stale(name))
+    ]
+    failures += [
+        _failure(cell)
+        for cell in cells.itertuples()
+        if not cell.passes and cell.verdict != Verdict.STALE
+    ]
+    failures += _disagreements(project, cells)
+    if not failures and cells["reference"].isna().all():
         failures.append("No cell was compared with a reference, so the check cannot pass.")
         if cells["own"].any() and profile != PAPER:
-            failures[-1] += f"\n{_FIRST_REFERENCE.format(profile=profile)}"
-    return failures, summary
+            failures.append(_FIRST_REFERENCE.format(profile=profile))
+    return failures, _summary(project, cells)
 
 
-def _excuse(project: Project, name: str) -> str:
-    if absent_inputs(project, name):
-        return _NO_DATA
-    return "" if name in project.wanted else _LEFT_OUT
+def _failure(cell: Any) -> str:
+    line = f"{cell.sheet}, {cell.benchmark}, {cell.row}, {cell.metric}: {cell.verdict}"
+    if pd.notna(cell.reference):
+        line += f" ({cell.mean:.2f} against {cell.reference:.2f} ± {cell.tolerance:.2f})"
+    return f"{line}: {cell.reason}" if cell.reason else line
 
 
-def _failure(cell: Any, judged: Judgement) -> str:
-    line = f"{cell.sheet}, {cell.benchmark}, {cell.row}, {cell.metric}: {judged.verdict}"
-    if judged.reference is not None:
-        line += f" ({cell.mean:.2f} against {judged.reference:.2f} ± {judged.tolerance:.2f})"
-    return line + _ADVICE.get(judged.verdict, "")
+def _disagreements(project: Project, cells: pd.DataFrame) -> Iterator[str]:
+    """A line for each file of cells that exists, and does not hold the dumps' values."""
+    for name, text in cell_files(cells).items():
+        if not (file := project.reports / name).exists():
+            continue
+        ours, written = _values(text), _values(file.read_text("utf-8-sig", errors="replace"))
+        wrong = [
+            place
+            for place, values in ours.items()
+            if written.get(place) != values and (values[0] or place in written)
+        ]
+        if wrong:
+            yield (
+                f"{file} disagrees with the dumps in {counted(len(wrong), 'cell')}, such as "
+                f"{', '.join(filter(None, wrong[0]))}. Write it again with "
+                f"`cilrepro report --profile {project.profile.name}`."
+            )
+
+
+def _values(text: str) -> dict[tuple[str, ...], list[str]]:
+    return {
+        tuple(line.get(key, "") for key in _PLACE): [line.get(key, "") for key in _VALUES]
+        for line in csv.DictReader(StringIO(text, newline=None))
+    }
+
+
+def _summary(project: Project, cells: pd.DataFrame) -> str:
+    kinds = Counter(
+        f"{cell.verdict} ({cell.reason})" if cell.passes and cell.reason else str(cell.verdict)
+        for cell in cells.itertuples()
+    )
+    tally = ", ".join(f"{kind}: {count}" for kind, count in sorted(kinds.items()))
+    failed = len(cells) - cells["passes"].sum()
+    lines = [f"Profile {project.profile.name}: {failed} cells fail ({tally})."]
+    if left_out := len(project.experiments) - len(project.wanted):
+        lines.append(f"`only` leaves {counted(left_out, 'experiment')} out of the check.")
+    compared = cells.dropna(subset="reference")
+    if same := compared["committed"].sum():
+        lines.append(_ITSELF.format(same=same, folder=project.recorded))
+        if same == len(compared):
+            lines.append("No other run was compared, so this check is no evidence of a rerun.")
+    return "\n".join(lines)

@@ -1,10 +1,13 @@
 """Whether each of the papers' claims holds in these runs."""
 
 from dataclasses import dataclass, field
-from math import sqrt
+
+import pandas as pd
 
 from cilrepro.evaluation.glossary import LABELS
 from cilrepro.evaluation.results import AT_LEAST, AT_MOST
+from cilrepro.reporting.analysis.cells import side_by_side
+from cilrepro.reporting.analysis.intervals import Difference, difference, unpaired
 from cilrepro.reporting.analysis.layout import Claim, Side
 from cilrepro.reporting.analysis.notes import Notes
 from cilrepro.reporting.analysis.provenance import Provenance
@@ -13,16 +16,67 @@ from cilrepro.reporting.analysis.tolerances import ENOUGH_SEEDS, Tolerances
 HOLDS, FAILS, NOISE = "holds", "does not hold", "within noise"
 BOUND, NOT_RUN = "only a bound", "not run"
 VERDICTS = (HOLDS, FAILS, NOISE, BOUND, NOT_RUN)
-STANDARD_ERRORS = 2
+_LEANING = {HOLDS: "for the claim", FAILS: "against the claim", NOISE: "neither way"}
 
 
 @dataclass(frozen=True)
 class Estimate:
+    """One side of a comparison."""
+
     text: str
     mean: float
-    variance: float  # of the mean
+    variance: float = 0.0  # of the mean
     bound: str = ""  # AT_MOST or AT_LEAST, where steps went unscored
     assumed: bool = False  # whether the variance is
+    runs: pd.DataFrame | None = None  # a fixed limit has none
+
+
+@dataclass(frozen=True)
+class Lead:
+    """How far the side that should be higher lies above the other."""
+
+    high: Estimate
+    low: Estimate
+    by: Difference
+    assumed: bool = False
+
+    def __str__(self) -> str:
+        amount = f"{self.by.mean:+z.1f} ± {self.by.high - self.by.mean:.1f}".replace("-", "−")
+        return f"{amount} (assumed noise)" if self.assumed else amount
+
+    @property
+    def scored(self) -> str:
+        """The verdict of the steps that were scored."""
+        return {1: HOLDS, 0: NOISE, -1: FAILS}[self.by.sign]
+
+    @property
+    def verdict(self) -> str:
+        may_shrink = self.high.bound == AT_MOST or self.low.bound == AT_LEAST
+        may_grow = self.high.bound == AT_LEAST or self.low.bound == AT_MOST
+        in_doubt = {HOLDS: may_shrink, FAILS: may_grow, NOISE: may_shrink or may_grow}
+        return BOUND if in_doubt[self.scored] else self.scored
+
+    @property
+    def evidence(self) -> str:
+        text = f"{self.high.text} against {self.low.text}, a difference of {self}"
+        if self.verdict == BOUND:
+            text += f". The steps that were scored speak {_LEANING[self.scored]}"
+        return text
+
+
+def lead_of(high: Estimate, low: Estimate, metric: str) -> Lead:
+    """Paired by seed where that gives an interval. Otherwise each side brings its own noise."""
+    if high.runs is not None and low.runs is not None:
+        paired = difference(high.runs, low.runs, metric)
+        if pd.notna(paired.low):
+            return Lead(high, low, paired)
+    by = unpaired(high.mean - low.mean, high.variance + low.variance)
+    return Lead(high, low, by, high.assumed or low.assumed)
+
+
+def weakest(leads: list[Lead]) -> Lead:
+    order = [FAILS, NOISE, BOUND, HOLDS]
+    return min(leads, key=lambda lead: (order.index(lead.verdict), lead.by.mean))
 
 
 @dataclass(frozen=True)
@@ -46,69 +100,64 @@ class Finding:
         return self.source.partition(",")[0]
 
 
-def compare(pairs: list[tuple[Estimate, Estimate]]) -> tuple[str, str]:
-    """The verdict of the weakest (higher, lower) pair, and its evidence."""
-    judged = []
-    for high, low in pairs:
-        lead, noise = high.mean - low.mean, STANDARD_ERRORS * sqrt(high.variance + low.variance)
-        verdict = HOLDS if lead > noise else FAILS if lead < -noise else NOISE
-        evidence = f"{high.text} against {low.text}; noise ± {noise:.1f}"
-        if high.assumed or low.assumed:
-            evidence += " (assumed)"
-        may_shrink = high.bound == AT_MOST or low.bound == AT_LEAST
-        may_grow = high.bound == AT_LEAST or low.bound == AT_MOST
-        if {HOLDS: may_shrink, FAILS: may_grow, NOISE: may_shrink or may_grow}[verdict]:
-            leaning = {HOLDS: "for the claim", FAILS: "against the claim", NOISE: "neither way"}
-            evidence += f". The steps that were scored speak {leaning[verdict]}"
-            verdict = BOUND
-        judged.append(([FAILS, NOISE, BOUND, HOLDS].index(verdict), lead, verdict, evidence))
-    return min(judged)[2:]
-
-
 def judge_claim(claim: Claim, provenance: Provenance, tolerances: Tolerances) -> Finding:
-    names = claim.experiments()
-    sides = {side for pair in claim.comparisons() for side in pair}
-    found = {side: _estimate(side, claim, provenance, tolerances) for side in sides}
-    pairs = [(found[high], found[low]) for high, low in claim.comparisons()]
-    measured = [(high, low) for high, low in pairs if high and low]
-    verdict, evidence = compare(measured) if measured else (NOT_RUN, "")
-    if verdict != FAILS and len(measured) < len(pairs):  # one pair can refute, only all confirm
-        lacking = f"No {LABELS[claim.metric]} for {', '.join(n for n in names if not found[n])}"
+    names, metric, pairs = claim.experiments(), claim.metric, claim.comparisons()
+    found = estimates(names, metric, provenance, tolerances)
+    limits = [side for pair in pairs for side in pair if not isinstance(side, str)]
+    found |= {limit: Estimate(f"a limit of {limit:g}", limit) for limit in limits}
+    leads = [lead_of(found[a], found[b], metric) for a, b in pairs if a in found and b in found]
+    refuted = any(lead.verdict == FAILS for lead in leads)
+    if len(leads) < len(pairs) and not refuted:  # one pair can refute, only all confirm
+        lacking = f"No {LABELS[metric]} for {', '.join(n for n in names if n not in found)}"
         return Finding(claim.text, claim.source, NOT_RUN, lacking, "", "", False, claim.main, names)
-    data = provenance.other_data(names)
+    data, deciding, notes = provenance.other_data(names), weakest(leads), Notes(provenance)
     return Finding(
         claim.text,
         claim.source,
-        verdict,
-        evidence=f"{LABELS[claim.metric]}{data and f' on {data}'}: {evidence}",
+        deciding.verdict,
+        evidence=f"{LABELS[metric]}{data and f' on {data}'}: {deciding.evidence}",
         scale=provenance.scale(names),
         sample=" and ".join(provenance.samples(names)),
-        stale=any(map(provenance.stale, names)),
+        stale=any(map(provenance.stale, provenance.ran(names))),
         main=claim.main,
         experiments=names,
-        readings=Notes(provenance).readings(names),
-        made_by=" ".join(Notes(provenance).facts(names)),
+        readings=notes.readings(names),
+        made_by=" ".join(notes.facts(names)),
     )
 
 
-def _estimate(
-    side: Side, claim: Claim, provenance: Provenance, tolerances: Tolerances
-) -> Estimate | None:
-    if not isinstance(side, str):
-        return Estimate(f"a limit of {side:g}", side, 0.0)
-    runs, metric, project = provenance.results.of(side), claim.metric, provenance.project
-    values = runs[metric].dropna()
-    if values.empty:
-        return None
-    record = tolerances.over_seeds(project.profile.name, side, metric)
-    count = min(len(values), provenance.repeats(side).independent)
-    few = count < ENOUGH_SEEDS
-    deviation = values.std() if not few else record[1] if record else tolerances.assumed_deviation
-    bound = provenance.results.bound(side, metric)
-    experiment = project.experiments[side]
-    benchmarks = {project.experiments[other].benchmark for other in claim.experiments()}
-    title = experiment.title
-    if len(benchmarks) > 1:
-        title += f" on {experiment.benchmark}"
-    text = f"{bound}{values.mean():.1f} ({title})"
-    return Estimate(text, values.mean(), deviation**2 / count, bound, few and not record)
+def state_leads(names: list[str], provenance: Provenance, tolerances: Tolerances) -> list[str]:
+    """A note with the first experiment's lead in FAA over each other one, if it has run."""
+    (first, *rivals), found = names, estimates(names, "faa", provenance, tolerances)
+    titles = {name: provenance.project.experiments[name].title for name in names}
+    ran = [name for name in rivals if name in found]
+    if first not in found or not ran:
+        return []
+    parts = [f"{lead_of(found[first], found[name], 'faa')} over {titles[name]}" for name in ran]
+    parts += [f"{titles[name]} has not run" for name in rivals if name not in ran]
+    return [f"{titles[first]}'s lead in FAA: {'; '.join(parts)}."]
+
+
+def estimates(
+    names: list[str], metric: str, provenance: Provenance, tolerances: Tolerances
+) -> dict[Side, Estimate]:
+    """For each experiment that has a value of the metric."""
+    project, found = provenance.project, dict[Side, Estimate]()
+    benchmarks = {project.experiments[name].benchmark for name in names}
+    for name, values in side_by_side(provenance, names, [metric]).items():
+        value, runs, declared = (
+            values[metric],
+            provenance.results.of(name),
+            project.experiments[name],
+        )
+        if not value.defined:
+            continue
+        record = tolerances.over_seeds(project.profile.name, name, metric)
+        count = min(runs[metric].count(), provenance.repeats(name).independent)
+        few = count < ENOUGH_SEEDS
+        deviation = value.std if not few else record[1] if record else tolerances.assumed_deviation
+        where = f" on {declared.benchmark}" if len(benchmarks) > 1 else ""
+        text = f"{value.bound}{value.mean:.1f} ({declared.title}{where})"
+        variance = deviation**2 / count
+        found[name] = Estimate(text, value.mean, variance, value.bound, few and not record, runs)
+    return found

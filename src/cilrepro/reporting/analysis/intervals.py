@@ -1,4 +1,4 @@
-"""The difference between two experiments, with a paired interval over seeds and class orders."""
+"""The difference between two experiments, and the one rule for which of them is higher."""
 
 from dataclasses import dataclass
 from math import hypot, nan, sqrt
@@ -6,6 +6,7 @@ from math import hypot, nan, sqrt
 import pandas as pd
 
 LEVEL = 0.95
+_STANDARD_ERRORS = 2  # about that level, for a deviation that counts as known
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,11 @@ class Difference:
     low: float = nan
     high: float = nan
     class_orders: int = 1  # likewise
+
+    @property
+    def sign(self) -> int:
+        """1 if the interval lies above zero, -1 if it lies below, and otherwise 0."""
+        return int(self.low > 0) - int(self.high < 0)
 
 
 def difference(first: pd.DataFrame, second: pd.DataFrame, metric: str) -> Difference:
@@ -29,6 +35,12 @@ def difference(first: pd.DataFrame, second: pd.DataFrame, metric: str) -> Differ
 def paired(first: pd.Series, second: pd.Series) -> Difference:
     """`first` minus `second`, both indexed by seed. An interval needs two seeds in common."""
     return crossed((first - second).dropna().to_frame())
+
+
+def unpaired(mean: float, variance: float) -> Difference:
+    """For runs that give no paired interval. `variance` is that of the difference."""
+    half = _STANDARD_ERRORS * sqrt(variance)
+    return Difference(0, mean, mean - half, mean + half)
 
 
 def crossed(differences: pd.DataFrame) -> Difference:

@@ -11,7 +11,7 @@ from pydantic import Field, model_validator
 
 from cilrepro.config.project import Project
 from cilrepro.errors import UserError, unknown
-from cilrepro.evaluation.glossary import LABELS as LABELS
+from cilrepro.evaluation.glossary import LABELS
 from cilrepro.files import read_yaml
 from cilrepro.reporting.analysis.published import read_published
 from cilrepro.reporting.escaping import file_stems
@@ -31,6 +31,7 @@ class Table(FrozenModel):
     metrics: list[str] = Field(default_factory=list)  # only in a table that no paper has
     beside: dict[str, tuple[str, str]] = Field(default_factory=dict)  # row -> published table, row
     by_epochs: bool = False
+    lead: list[str] = Field(default_factory=list)  # a note gives the first's lead over the others
 
     def experiments(self) -> list[str]:
         return [name for rows in self.rows.values() for name in rows.values()]
@@ -106,16 +107,38 @@ class Layout(FrozenModel):
         shown = [name for names in self.figures.values() for name in names]
         judged = [name for claim in self.claims for name in claim.experiments()]
         results = [paper.result[0] for paper in self.papers.values() if paper.result]
-        return [*self.placed().values(), *self.headline, *shown, *judged, *results]
+        leads = [name for table in self.tables.values() for name in table.lead]
+        return [*self.placed().values(), *self.headline, *shown, *judged, *results, *leads]
 
     def own(self, project: Project) -> dict[str, list[str]]:
         """The user's experiments (those not mentioned) by table name, one table per benchmark."""
         mentioned = set(self.mentioned())
-        own = {n: e.benchmark for n, e in project.experiments.items() if n not in mentioned}
+        own = {n: e.benchmark for n, e in project.wanted.items() if n not in mentioned}
         return {
             f"own-{stem}": [name for name in own if own[name] == benchmark]
             for benchmark, stem in file_stems(dict.fromkeys(own.values())).items()
         }
+
+    def selected(self, project: Project) -> Self:
+        """Without the claims, figures, papers and sections that `only` leaves nothing of."""
+        wanted = set(project.wanted)
+        if len(wanted) == len(project.experiments):
+            return self
+        claims = [claim for claim in self.claims if wanted.issuperset(claim.experiments())]
+        figures = {
+            figure: kept
+            for figure, names in self.figures.items()
+            if (kept := [name for name in names if name in wanted])
+        }
+        tables = {place[0] for place, name in self.placed().items() if name in wanted}
+        sources = {claim.source.partition(",")[0] for claim in claims}
+        kept_parts = {
+            "claims": claims,
+            "figures": figures,
+            "papers": {name: paper for name, paper in self.papers.items() if name in sources},
+            "sections": [s for s in self.sections if {*s.tables, *s.figures} & {*tables, *figures}],
+        }
+        return self.model_copy(update=kept_parts)
 
     def placed(self) -> dict[tuple[str, str, str], str]:
         """The experiment of each table, benchmark and row."""
@@ -130,7 +153,7 @@ class Layout(FrozenModel):
         """One row per table cell, with its experiment: published cells first, then the rest.
 
         `sheet` names the table that shows a cell, and `label` its row there. `printed` marks the
-        cells of published.csv.
+        cells of published.csv. Under `only`, the cells of other experiments are left out.
         """
         published, placed = read_published(project.root), self.placed()
         cells = {_place(cell): cell for cell in published.to_dict("records")}
@@ -142,9 +165,11 @@ class Layout(FrozenModel):
         own = [cell for each in self.own(project).items() for cell in own_cells(project, *each)]
         columns = [*published.columns, "experiment", "label"]
         table = pd.DataFrame([*cells.values(), *further, *own], columns=columns)
-        return table.assign(
-            printed=table.index < len(cells), own=table.index >= len(table) - len(own)
-        )
+        table["printed"] = table.index < len(cells)
+        table["own"] = table.index >= len(table) - len(own)
+        if len(wanted := list(project.wanted)) < len(project.experiments):
+            return table[table["experiment"].isin(wanted)].reset_index(drop=True)
+        return table
 
     def _extra_cells(self, published: dict[_Place, _Cell], rows: set[str]) -> list[_Cell]:
         """The cells of the tables that no paper has.

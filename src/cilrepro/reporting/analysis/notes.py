@@ -9,11 +9,13 @@ import pandas as pd
 
 from cilrepro.datasets.named import NAMED
 from cilrepro.errors import counted
+from cilrepro.reporting.analysis.cells import changed_values
 from cilrepro.reporting.analysis.layout import labels
 from cilrepro.reporting.analysis.provenance import FACTS, NO_BUFFER, Provenance, data_name
-from cilrepro.reporting.analysis.tolerances import PAPER, Verdict
+from cilrepro.reporting.analysis.tolerances import PAPER
+from cilrepro.reporting.analysis.verdicts import Verdict
 
-_SCALE = ("backbone", "epochs", "lr")  # always stated, so not repeated as departures
+_SCALE = ("backbone", "epochs", "lr")  # every smaller profile changes these, and the facts say so
 
 
 def headnote(provenance: Provenance, cells: pd.DataFrame) -> str:
@@ -25,6 +27,11 @@ def headnote(provenance: Provenance, cells: pd.DataFrame) -> str:
     if ran and all(map(provenance.not_scaled_down, ran - set(full))):
         scale = "At the published scale" if len(full) else "Not scaled down"
         return f"{scale}: the whole data, and no departure from the recipe."
+    if networks := _other_networks(provenance, ran):
+        return (
+            f"Profile {profile.name}: the whole data and the full schedule, but on {networks}. "
+            "The published values may come from another network."
+        )
     text = f"Profile {profile.name}: a scaled-down run, not a reproduction."
     if profile.stand_in:
         text += (
@@ -35,6 +42,16 @@ def headnote(provenance: Provenance, cells: pd.DataFrame) -> str:
     if len(full):
         text += f", except for {counted(len(full), 'value')} that we ran at the published scale"
     return f"{text}."
+
+
+def _other_networks(provenance: Provenance, names: set[str]) -> str:
+    """The networks of experiments that depart from their recipes in nothing else but readings."""
+    specs = [spec for name in names for spec in provenance.results.specs(name)]
+    chosen = {reading.setting for reading in provenance.readings.with_settings()}
+    departures = {key for spec in specs for key in spec.departures} - chosen
+    if departures != {"backbone"} or provenance.other_data(names) or provenance.samples(names):
+        return ""
+    return " and ".join(sorted({spec.settings["backbone"] for spec in specs}))
 
 
 def at_published_scale(cells: pd.DataFrame) -> pd.DataFrame:
@@ -104,13 +121,13 @@ class Notes:
             if spec.auxiliary:
                 size = f"{spec.auxiliary.train_images:,} images"
                 yield f"Auxiliary data: {data_name(spec.auxiliary)}, {size}"
-            for key in provenance.changes(name, spec):
-                if key not in _SCALE:
-                    yield f"Unlike {source}, {key} = {spec.settings[key]}"
             first = self._first_experiment[spec.key]
             if provenance.declared(first) != provenance.declared(name):
                 benchmark = provenance.project.experiments[first].benchmark
                 yield f"The very same runs as those of {benchmark} are shown"
+        for key, value in changed_values(provenance, name).items():
+            if key not in _SCALE or provenance.project.profile.name == PAPER:
+                yield f"Unlike {source}, {key} = {value}"
         for reason in provenance.stale(name):
             yield f"Stale, since {reason}"
 

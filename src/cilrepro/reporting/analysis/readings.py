@@ -40,6 +40,7 @@ class Readings(FrozenModel):
 
     @classmethod
     def of(cls, root: Path) -> Self:
+        """A project may have no such file."""
         return cls.parse(((root / FILE).exists() and read_yaml(root / FILE)) or {}, str(FILE))
 
     def with_settings(self) -> list[Reading]:

@@ -1,23 +1,53 @@
-"""The rows and columns of a table, which every format shares."""
+"""The rows and columns of a table, which every format shares. Its entries are numbers."""
 
 from dataclasses import dataclass, field, replace
+from math import isnan, nan
 from typing import Any, Self
 
 import pandas as pd
 
 from cilrepro.evaluation.glossary import TERMS
-from cilrepro.evaluation.results import AT_LEAST, AT_MOST
 from cilrepro.reporting.analysis.provenance import SAMPLE, STALE
-from cilrepro.reporting.analysis.tolerances import Verdict
+from cilrepro.reporting.analysis.verdicts import Verdict
 
 OURS, YOURS, PUBLISHED = "ours", "yours", "published"
+OUTSIDE, QUOTED = "†", "‡"
 
 
 @dataclass(frozen=True)
 class Entry:
-    text: str = ""
-    experiment: str = ""  # the experiment that the HTML cell links to
+    value: float = nan
+    std: float = nan
+    high: float = nan  # makes `value` the lower end of an interval
+    bound: str = ""
+    marks: str = ""
+    missing: str = ""  # what stands in place of no value
+    experiment: str = ""  # that the HTML cell links to
     best: bool = False
+    value_format: str = "z.2f"
+    std_format: str = ".1f"
+
+    @property
+    def number(self) -> str:
+        return self.missing if isnan(self.value) else self._printed(self.value)
+
+    @property
+    def deviation(self) -> str:
+        return "" if isnan(self.std) else format(self.std, self.std_format)
+
+    @property
+    def range(self) -> str:
+        """What follows the number: its deviation, or the upper end of its interval."""
+        if not isnan(self.high):
+            return f" to {self._printed(self.high)}"
+        return self.deviation and f" ± {self.deviation}"
+
+    @property
+    def text(self) -> str:
+        return " ".join([self.bound + self.number + self.range, *self.marks])
+
+    def _printed(self, value: float) -> str:
+        return format(value, self.value_format).replace("-", "−")
 
 
 @dataclass(frozen=True)
@@ -64,6 +94,9 @@ class Block:
     def lines(self) -> list[Line]:
         return [line for group in self.groups for line in group]
 
+    def entries(self) -> list[Entry]:
+        return [entry for line in self.lines() for entry in line.entries]
+
     def part(self, start: int, count: int) -> Self:
         return replace(self, groups=self.groups[start : start + count])
 
@@ -77,30 +110,34 @@ def _best(column: list[Any], value: str) -> list[int]:
     rivals = [cell for cell in column if cell.competes and pd.notna(getattr(cell, value))]
     scores = [sign * round(getattr(cell, value), 2) for cell in rivals]
     top = [cell for cell, score in zip(rivals, scores, strict=True) if score == max(scores)]
-    if len(top) == len(rivals) or (value == "mean" and any(map(_bound, top))):
+    if len(top) == len(rivals) or (value == "mean" and any(cell.bound for cell in top)):
         return []
     return [cell.Index for cell in top]
-
-
-def _bound(cell: Any) -> str:
-    return AT_MOST if cell.upper_bound else AT_LEAST if cell.lower_bound else ""
 
 
 def _ours(cell: Any, best: set[int]) -> Entry:
     if cell is None:
         return Entry()
     if pd.isna(cell.mean):
-        return Entry("undefined" if cell.seeds else "not run", cell.experiment)
-    deviation = "" if pd.isna(cell.std) else f" ± {cell.std:.1f}"
-    marks = {"†": cell.verdict == Verdict.OUTSIDE, SAMPLE: cell.sample, STALE: cell.stale}
-    text = f"{_bound(cell)}{cell.mean:.2f}{deviation}"
-    text += "".join(f" {mark}" for mark in marks if marks[mark])
-    return Entry(text, cell.experiment, cell.Index in best)
+        return Entry(missing="undefined" if cell.seeds else "not run", experiment=cell.experiment)
+    applies = {OUTSIDE: cell.verdict == Verdict.OUTSIDE, SAMPLE: cell.sample, STALE: cell.stale}
+    return Entry(
+        cell.mean,
+        cell.std,
+        bound=cell.bound,
+        marks="".join(mark for mark in applies if applies[mark]),
+        experiment=cell.experiment,
+        best=cell.Index in best,
+    )
 
 
 def _published(cell: Any, best: set[int]) -> Entry:
     if cell is None or pd.isna(cell.published):
         return Entry()
-    deviation = "" if pd.isna(cell.published_std) else f" ± {cell.published_std}"
-    text = f"{cell.published:.2f}{deviation}{'' if cell.origin == 'run' else ' ‡'}"
-    return Entry(text, best=cell.Index in best)
+    return Entry(
+        cell.published,
+        cell.published_std,
+        marks="" if cell.origin == "run" else QUOTED,
+        best=cell.Index in best,
+        std_format="",  # with the paper's own digits
+    )

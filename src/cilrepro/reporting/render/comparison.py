@@ -1,6 +1,6 @@
 """Compares the user's experiments on one benchmark with the built-in ones ("ours")."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Self
@@ -8,12 +8,14 @@ from typing import Self
 import pandas as pd
 
 from cilrepro.errors import counted
+from cilrepro.evaluation.glossary import LABELS
 from cilrepro.reporting.analysis.cells import measure
-from cilrepro.reporting.analysis.intervals import LEVEL, difference
-from cilrepro.reporting.analysis.layout import LABELS, labels, own_cells
+from cilrepro.reporting.analysis.intervals import LEVEL, Difference, difference
+from cilrepro.reporting.analysis.layout import labels, own_cells
 from cilrepro.reporting.analysis.notes import Notes
 from cilrepro.reporting.analysis.provenance import Provenance
-from cilrepro.reporting.render.tables import Block, Entry, Line, ReportTable
+from cilrepro.reporting.render.blocks import Block, Entry, Line
+from cilrepro.reporting.render.tables import ReportTable
 from cilrepro.store.job import order_seed
 
 _COMPARED = ("faa", "aia", "forgetting", "fa_sigma")  # min-ACC is often only a bound
@@ -61,24 +63,29 @@ class Comparison:
     def labels(self) -> dict[str, str]:
         return labels(self.provenance.project, self.own + self.ours)
 
-    def table(self) -> ReportTable:
+    def table(self, headings: dict[str, str]) -> ReportTable:
         provenance, names = self.provenance, self.own + self.ours
         cells = pd.DataFrame(own_cells(provenance.project, self.name, names))
         blank = dict.fromkeys(("published", "published_std", "origin", "verdict"))
         cells = measure(cells.assign(own=cells["experiment"].isin(self.own), **blank), provenance)
-        title = f"Your experiments on {provenance.project.experiments[self.own[0]].benchmark}"
-        if data := provenance.other_data(names):
-            title += f" (run on {data})"
+        benchmark = provenance.project.experiments[self.own[0]].benchmark
+        data = f" (run on {other})" if (other := provenance.other_data(names)) else ""
         remarks = [f"Profile {provenance.project.profile.name}."]
         remarks += Notes(provenance).on(names, "the method's default")
-        remarks += [
+        table = ReportTable.of(
+            self.name, f"Your experiments on {benchmark}{data}", cells, {}, remarks
+        )
+        twins = [
             f"{self.labels[first]} and {self.labels[second]} are the very same runs."
             for first, second in self._pairs()
             if provenance.results.keys(first) == provenance.results.keys(second)
         ]
-        remarks += self._on_intervals()
-        table = ReportTable.of(title, cells, {}, remarks)
-        return replace(table, blocks=table.blocks + self._blocks())
+        return replace(
+            table,
+            blocks=table.blocks + self._blocks(),
+            caption=f"Class-incremental results on {headings.get(benchmark, benchmark)}{data}",
+            on_differences=twins + self._on_intervals(),
+        )
 
     @cached_property
     def differences(self) -> pd.DataFrame:
@@ -91,16 +98,7 @@ class Comparison:
             for first, second in self._pairs()
             for metric in _COMPARED
         ]
-        columns = [
-            "experiment",
-            "against",
-            "metric",
-            "seeds",
-            "mean",
-            "low",
-            "high",
-            "class_orders",
-        ]
+        columns = ["experiment", "against", "metric", *(each.name for each in fields(Difference))]
         return pd.DataFrame(rows, columns=columns)
 
     def drawn(self) -> list[str]:
@@ -155,20 +153,17 @@ class Comparison:
         ]
 
     def _lines(self, first: str, second: str, found: pd.DataFrame) -> list[Line]:
-        seeds, marks = int(found["seeds"].max()), self.provenance.marks([first, second])
-        lacking = "undefined" if seeds else "unpaired"
-        means = [lacking if pd.isna(mean) else _signed(mean) + marks for mean in found["mean"]]
-        spans = [
-            "" if pd.isna(low) else f"{_signed(low, 1)} to {_signed(high, 1)}"
-            for low, high in zip(found["low"], found["high"], strict=True)
+        seeds, orders = int(found["seeds"].max()), int(found["class_orders"].max())
+        marks = self.provenance.marks([first, second]).replace(" ", "")
+        means = [
+            Entry(mean, marks=marks, experiment=first, value_format="+z.2f")
+            if pd.notna(mean)
+            else Entry(missing="undefined" if seeds else "unpaired", experiment=first)
+            for mean in found["mean"]
         ]
-        entries = [Entry(text, first) for text in means]
-        orders = int(found["class_orders"].max())
         repeats = counted(seeds, "seed") + (f" × {orders} orders" if orders > 1 else "")
-        mean = Line(self.labels[second], repeats, entries)
-        interval = Line("", f"{LEVEL:.0%} CI", list(map(Entry, spans)))
-        return [mean, interval] if any(spans) else [mean]
-
-
-def _signed(value: float, decimals: int = 2) -> str:
-    return f"{value:+z.{decimals}f}".replace("-", "−")
+        lines = [Line(self.labels[second], repeats, means)]
+        if found["low"].notna().any():
+            spans = [Entry(c.low, high=c.high, value_format="+z.1f") for c in found.itertuples()]
+            lines.append(Line("", f"{LEVEL:.0%} CI", spans))
+        return lines

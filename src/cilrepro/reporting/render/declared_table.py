@@ -1,19 +1,20 @@
 """Builds a table that stages/report.yaml declares, with its notes."""
 
-from dataclasses import replace
-
 import pandas as pd
 
 from cilrepro.errors import counted
 from cilrepro.evaluation.glossary import LABELS
+from cilrepro.reporting.analysis.cells import changed_values
+from cilrepro.reporting.analysis.claims import state_leads
 from cilrepro.reporting.analysis.layout import Layout
 from cilrepro.reporting.analysis.notes import Notes, at_published_scale, headnote
 from cilrepro.reporting.analysis.provenance import Provenance
+from cilrepro.reporting.analysis.tolerances import Tolerances
 from cilrepro.reporting.render.tables import ReportTable
 
 
 def declared_table(
-    name: str, layout: Layout, cells: pd.DataFrame, provenance: Provenance
+    name: str, layout: Layout, cells: pd.DataFrame, provenance: Provenance, tolerances: Tolerances
 ) -> ReportTable:
     table, cells = layout.tables[name], cells.assign(row=cells["label"])
     if table.metrics:  # published.csv has no say in the order of its rows
@@ -26,8 +27,27 @@ def declared_table(
         remarks += [f"{dropped} is the same run as {kept}." for dropped, kept in merged.items()]
     data = provenance.other_data(cells["experiment"])
     title = f"{table.title} (ours on {data})" if data else table.title
+    if table.lead:
+        remarks += state_leads(table.lead, provenance, tolerances)
     remarks += [*_verdicts(cells), *Notes(provenance).on(cells["experiment"]), *_sources(cells)]
-    return replace(ReportTable.of(title, cells, layout.headings, remarks), name=name)
+    return ReportTable.of(name, title, cells, _headings(layout, cells, provenance), remarks)
+
+
+def _headings(layout: Layout, cells: pd.DataFrame, provenance: Provenance) -> dict[str, str]:
+    """A benchmark's heading may state its settings, so it also says which were replaced."""
+    headings = {}
+    for benchmark, rows in cells.groupby("benchmark", sort=False):
+        replaced = dict.fromkeys(
+            f"{key} = {value}"
+            for name in provenance.ran(rows["experiment"])
+            for key, value in changed_values(provenance, name).items()
+            if key in provenance.project.benchmarks[benchmark].settings
+        )
+        heading = layout.headings.get(benchmark, benchmark)
+        headings[benchmark] = (
+            f"{heading}, but ours with {', '.join(replaced)}" if replaced else heading
+        )
+    return headings
 
 
 def _verdicts(cells: pd.DataFrame) -> list[str]:
@@ -43,7 +63,7 @@ def _verdicts(cells: pd.DataFrame) -> list[str]:
 def _sources(cells: pd.DataFrame) -> list[str]:
     """A sentence for each source that published.csv names."""
     found: dict[str, dict[str, None]] = {}
-    for cell in cells[cells["source"].fillna("") != ""].itertuples():
+    for cell in cells[cells["source"].notna() & (cells["source"] != "")].itertuples():
         name = _row(cell.row, cell.benchmark, cells)
         same_row = cells[(cells["row"] == cell.row) & (cells["benchmark"] == cell.benchmark)]
         if same_row.loc[same_row["published"].notna(), "source"].nunique() > 1:

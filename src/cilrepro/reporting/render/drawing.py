@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-import seaborn as sns
-from matplotlib import font_manager, rc_context
+from matplotlib import font_manager, rc_context, style
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
@@ -28,10 +27,10 @@ BIAS_LABEL = "FAσ (points)"
 _FONT = "DejaVu Sans"  # it ships with matplotlib
 _LINE = 44  # the characters of a label that fit across a figure
 THEME: Any = {
-    **sns.axes_style("whitegrid"),
+    **style.library["seaborn-v0_8-whitegrid"],
     **dict.fromkeys(("font.size", "axes.labelsize", "axes.titlesize", "figure.labelsize"), 8),
     **dict.fromkeys(("xtick.labelsize", "ytick.labelsize", "legend.fontsize"), SMALLEST_TYPE + 0.5),
-    **{"xtick.major.size": 0, "ytick.major.size": 0, "axes.titlepad": 3},
+    **{"axes.linewidth": 0.8, "axes.titlepad": 3},
     **{"lines.linewidth": 1.3, "lines.markersize": 3.5, "grid.linewidth": 0.4},
     **{"font.family": _FONT, "pdf.fonttype": 42},  # publishers refuse the default, Type 3
 }

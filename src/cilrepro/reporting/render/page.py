@@ -9,7 +9,7 @@ from markupsafe import Markup, escape
 
 from cilrepro.errors import counted
 from cilrepro.evaluation.glossary import LABELS, TERMS
-from cilrepro.reporting.analysis import claims, commands
+from cilrepro.reporting.analysis import commands
 from cilrepro.reporting.analysis.notes import Notes, headnote
 from cilrepro.reporting.analysis.provenance import SAMPLE, STALE, data_name
 from cilrepro.reporting.analysis.readings import READING
@@ -28,6 +28,7 @@ _TERM = re.compile(rf"(?<![\w-])({_TITLES})(?![\w-])")
 def render_page(report: ReportData, figures: list[saved_figures.SavedFigure]) -> str:
     provenance, cells = report.provenance, report.cells
     project = provenance.project
+    ran = provenance.ran(project.experiments)
     templates = Environment(
         loader=PackageLoader(__package__, ""),
         autoescape=True,
@@ -53,12 +54,12 @@ def render_page(report: ReportData, figures: list[saved_figures.SavedFigure]) ->
     }
     return templates.get_template("page.html.jinja").render(
         headnote=headnote(provenance, cells),
-        needs=Notes(provenance).needs(project.experiments),
+        needs=Notes(provenance).needs(project.wanted),
         printed=cells[cells["printed"]],
-        ran=provenance.ran(project.experiments),
-        stale=list(filter(provenance.stale, project.experiments)),
+        ran=ran,
+        listed=[name for name in project.experiments if name in {*project.wanted, *ran}],
+        stale=list(filter(provenance.stale, ran)),
         summaries=Summary.all(report),
-        standard_errors=claims.STANDARD_ERRORS,
         figures=figures,
         apart=[name for section in report.layout.sections for name in section.figures],
         legend=[

@@ -1,11 +1,13 @@
 """Writes the tables that are committed beside a profile's recorded dumps."""
 
+import sys
 from dataclasses import replace
 from pathlib import Path
 
 from cilrepro.config.project import Project
 from cilrepro.evaluation.glossary import TERMS
 from cilrepro.evaluation.results import Results
+from cilrepro.evaluation.table import MixedRuns
 from cilrepro.files import write_atomic
 from cilrepro.reporting.analysis.claims import VERDICTS, Finding
 from cilrepro.reporting.analysis.layout import Layout
@@ -21,7 +23,12 @@ from cilrepro.reporting.render.tables import LEGEND
 def write_tables(project: Project) -> Path:
     file = project.recorded / "README.md"
     file.parent.mkdir(parents=True, exist_ok=True)
-    write_atomic(file, committed_tables(project).encode())
+    try:
+        text = committed_tables(project)
+    except MixedRuns as refusal:  # as while the dumps are being replaced, which must go on
+        text = f"There are no tables of these dumps. {markdown(str(refusal))}\n"
+        print(f"{file} holds no tables for now. {refusal}", file=sys.stderr)
+    write_atomic(file, text.encode())
     return file
 
 
@@ -30,13 +37,14 @@ def committed_tables(project: Project) -> str:
     results, profile = Results.gather(project.recorded, project.experiments), project.profile.name
     mentioned = set(Layout.of(project).mentioned())
     shown = {n: e for n, e in project.experiments.items() if n in mentioned or results.specs(n)}
-    report = ReportData.of(replace(project, experiments=shown), results, live=False)
+    params = project.params.model_copy(update={"only": None})
+    report = ReportData.of(replace(project, experiments=shown, params=params), results, live=False)
     parts = [
         f"# The recorded {profile} results\n",
         f"{headnote(report.provenance, report.cells)}\n",
         "`cilrepro record` wrote this file from the dumps beside it. It does not say whether the "
-        f"code has changed since: `cilrepro report --profile {profile}` marks the runs that older "
-        "code made, and adds the figures and each run's settings.\n",
+        f"code has changed since: `cilrepro report --profile {profile}` marks the stale runs, "
+        "and adds the figures and each run's settings.\n",
     ]
     if report.findings:
         parts += _claims(report)

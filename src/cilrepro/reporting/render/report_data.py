@@ -8,12 +8,10 @@ import pandas as pd
 from cilrepro.config.project import Project
 from cilrepro.errors import UserError, unknown
 from cilrepro.evaluation.results import Results
-from cilrepro.reporting.analysis.cells import judge, measure
+from cilrepro.reporting.analysis.cells import judged_cells, side_by_side
 from cilrepro.reporting.analysis.claims import Finding, judge_claim
 from cilrepro.reporting.analysis.layout import Layout
-from cilrepro.reporting.analysis.notes import Notes
 from cilrepro.reporting.analysis.provenance import MADE_BY, Provenance
-from cilrepro.reporting.analysis.references import References
 from cilrepro.reporting.analysis.tolerances import Tolerances
 from cilrepro.reporting.escaping import csv_text
 from cilrepro.reporting.render.comparison import Comparison
@@ -24,7 +22,7 @@ from cilrepro.reporting.render.tables import ReportTable
 @dataclass(frozen=True)
 class ReportData:
     provenance: Provenance
-    layout: Layout
+    layout: Layout  # what `only` selects of it
     tolerances: Tolerances
     cells: pd.DataFrame
     findings: list[Finding]
@@ -36,14 +34,16 @@ class ReportData:
         """With `live=False`, the result ignores the current code and the available data sets."""
         provenance = Provenance(project, results, live)
         layout, tolerances = Layout.of(project), Tolerances.of(project)
-        cells = measure(layout.cells(project), provenance)
-        cells = judge(cells, provenance, References.of(project, tolerances))
-        findings = [judge_claim(claim, provenance, tolerances) for claim in layout.claims]
+        cells = judged_cells(provenance, layout, tolerances)
         comparisons = [Comparison.of(*own, provenance) for own in layout.own(project).items()]
-        tables = {own.name: _own_table(own, layout) for own in comparisons}
+        layout = layout.selected(project)
+        findings = [judge_claim(claim, provenance, tolerances) for claim in layout.claims]
+        for names in layout.figures.values():
+            side_by_side(provenance, names)
+        tables = {own.name: own.table(layout.headings) for own in comparisons}
         for name in layout.tables:
             if len(rows := cells[cells["sheet"] == name]):
-                tables[name] = declared_table(name, layout, rows, provenance)
+                tables[name] = declared_table(name, layout, rows, provenance, tolerances)
         return cls(provenance, layout, tolerances, cells, findings, comparisons, tables)
 
     @property
@@ -51,6 +51,20 @@ class ReportData:
         """Those that are neither the user's nor in a further section."""
         apart = {name for section in self.layout.sections for name in section.tables}
         return [name for name in self.layout.tables if name in self.tables and name not in apart]
+
+    def main_tables(self) -> str:
+        """The main table and the user's own, as Markdown.
+
+        Where `only` leaves the main table out, the one with the most values stands in.
+        """
+        counts = {name: self.tables[name].cells["mean"].count() for name in self.papers_tables}
+        main = self.layout.main_table
+        if main and main not in self.tables:
+            main = max(counts, key=counts.__getitem__, default=None)
+        shown = [own.name for own in self.comparisons]
+        if main and (not shown or self.tables[main].cells["mean"].count()):
+            shown.insert(0, main)
+        return "\n".join(self.tables[name].markdown() for name in shown)
 
     @property
     def differences(self) -> dict[str, Comparison]:
@@ -77,12 +91,3 @@ class ReportData:
             columns = pd.DataFrame(made_by, differences.index, list(MADE_BY))
             differences = differences.join(columns.add_prefix(f"{side}_"))
         return differences
-
-
-def _own_table(own: Comparison, layout: Layout) -> ReportTable:
-    benchmark = own.provenance.project.experiments[own.own[0]].benchmark
-    caption = f"Class-incremental results on {layout.headings.get(benchmark, benchmark)}"
-    if data := own.provenance.other_data(own.own + own.ours):
-        caption += f" (run on {data})"
-    notes = Notes(own.provenance).on(own.own + own.ours, "the method's default")
-    return replace(own.table(), name=own.name, caption=caption, value_notes=notes)

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-import pandas as pd
-
+from cilrepro.evaluation.table import build_table
 from cilrepro.reporting.analysis.claims import FAILS, HOLDS, VERDICTS, Finding
 from cilrepro.reporting.analysis.layout import Paper
 from cilrepro.reporting.render.report_data import ReportData
@@ -52,8 +51,11 @@ class Summary:
 
 
 def _result(report: ReportData, name: str, metric: str) -> Result | None:
-    ours, cells = report.provenance.results.of(name)[metric].mean(), report.cells
-    if pd.isna(ours):
+    ours, cells = (
+        build_table(report.provenance.results, [name], [metric])[name][metric],
+        report.cells,
+    )
+    if not ours.defined:
         return None
     shown = cells[(cells["experiment"] == name) & (cells["metric"] == metric)]
-    return Result(name, metric, ours, next(iter(shown["published"].dropna()), None))
+    return Result(name, metric, ours.mean, next(iter(shown["published"].dropna()), None))

@@ -9,17 +9,15 @@ import pandas as pd
 from cilrepro.evaluation.glossary import LABELS, TERMS
 from cilrepro.reporting.analysis.provenance import MADE_BY, SAMPLE, STALE
 from cilrepro.reporting.escaping import csv_text, markdown, markdown_table
-from cilrepro.reporting.render.blocks import PUBLISHED, Block, Entry, Line
+from cilrepro.reporting.render.blocks import OUTSIDE, PUBLISHED, QUOTED, Block
 from cilrepro.reporting.render.latex import table_floats
-
-__all__ = ["FORMATS", "LEGEND", "Block", "Entry", "Line", "ReportTable"]
 
 FORMATS = {"tex": "LaTeX", "csv": "CSV", "md": "Markdown"}
 LEGEND = {
     "≤": "≤ marks an upper bound: some training steps were not followed by a test.",
     "≥": "≥ marks a lower bound: some steps after a task boundary were not followed by a test.",
-    "†": "† marks a value outside the tolerance around the published one.",
-    "‡": "‡ marks a value that the authors quoted or estimated.",
+    OUTSIDE: f"{OUTSIDE} marks a value outside the tolerance around the published one.",
+    QUOTED: f"{QUOTED} marks a value that the authors quoted or estimated.",
     SAMPLE: f"{SAMPLE} marks a result that used only a sample of a data set.",
     STALE: f"{STALE} marks a stale result: its settings, code or data have changed since it ran.",
 }
@@ -27,30 +25,33 @@ LEGEND = {
 
 @dataclass(frozen=True)
 class ReportTable:
+    name: str  # of its files and its LaTeX label
     title: str
     blocks: list[Block]
     remarks: list[str]
     cells: pd.DataFrame
-    name: str = ""  # of its files and its LaTeX label
     caption: str = ""  # replaces the title in LaTeX
-    value_notes: list[str] = field(
-        default_factory=list
-    )  # likewise the remarks, if differences follow
+    on_differences: list[str] = field(default_factory=list)  # the remarks on those blocks
 
     @classmethod
     def of(
-        cls, title: str, cells: pd.DataFrame, headings: dict[str, str], remarks: list[str]
+        cls,
+        name: str,
+        title: str,
+        cells: pd.DataFrame,
+        headings: dict[str, str],
+        remarks: list[str],
     ) -> Self:
         """Several benchmarks are columns if there is one metric, and otherwise blocks."""
-        names = {name: headings.get(name, name) for name in cells["benchmark"]}
+        names = {each: headings.get(each, each) for each in cells["benchmark"]}
         if len(names) > 1 and cells["metric"].nunique() == 1:
             blocks = [Block.of(LABELS[cells["metric"].iloc[0]], cells, "benchmark", names)]
         else:
             blocks = [
-                Block.of(names[name] if len(names) > 1 else "", rows, "metric", LABELS)
-                for name, rows in cells.groupby("benchmark", sort=False)
+                Block.of(names[each] if len(names) > 1 else "", rows, "metric", LABELS)
+                for each, rows in cells.groupby("benchmark", sort=False)
             ]
-        return cls(title, blocks, remarks, cells)
+        return cls(name, title, blocks, remarks, cells)
 
     @property
     def experiments(self) -> list[str]:
@@ -59,7 +60,7 @@ class ReportTable:
     @property
     def notes(self) -> list[str]:
         """The remarks, then the meaning of each mark that the table uses."""
-        return self.remarks + _legend(self.blocks)
+        return self.remarks + self.on_differences + _legend(self.blocks)
 
     def text(self, format: str) -> str:
         return {"md": self.markdown, "tex": self.latex, "csv": self.csv}[format]()
@@ -90,26 +91,26 @@ class ReportTable:
         if values := [block for block in self.blocks if block.metrics]:
             metrics = dict.fromkeys(metric for block in values for metric in block.metrics)
             notes = [f"{TERMS[each].title} is {TERMS[each].definition}." for each in metrics]
-            notes += self.value_notes or self.remarks
+            notes += self.remarks
             caption = f"{title}. {_how_to_read(values)}"
             floats.append(table_floats(self.name, caption, values, notes + _legend(values)))
         if differences:
             name = f"{self.name}-differences" if values else self.name
-            notes = self.remarks + _legend(differences)
+            notes = self.remarks + self.on_differences + _legend(differences)
             caption = f"{title}: differences, in points."
             floats.append(table_floats(name, caption, differences, notes))
         return "\n".join(floats)
 
 
 def _legend(blocks: list[Block]) -> list[str]:
-    shown = "".join(entry.text for b in blocks for line in b.lines() for entry in line.entries)
+    shown = "".join(entry.bound + entry.marks for block in blocks for entry in block.entries())
     return [text for mark, text in LEGEND.items() if mark in shown]
 
 
 def _how_to_read(blocks: list[Block]) -> str:
     lines = [line for block in blocks for line in block.lines()]
     entries = [entry for line in lines for entry in line.entries]
-    spread = any("±" in entry.text for entry in entries)
+    spread = any(entry.deviation for entry in entries)
     text = "In percent: mean ± standard deviation over runs." if spread else "In percent."
     if any(entry.best for entry in entries):
         apart = any(line.kind == PUBLISHED for line in lines)
@@ -133,7 +134,7 @@ def _csv_rows(cells: pd.DataFrame) -> pd.DataFrame:
             elif metric == "stability_gap":
                 columns.append("lower_bound")
             line |= {f"{metric}_{column}": cell[column] for column in columns}
-    rows = cells.reindex(columns=["benchmark", "row", *MADE_BY, "source"])
+    rows = cells.reindex(columns=["benchmark", "row", *MADE_BY, "changed", "source"])
     rows["source"] = rows["source"].mask(rows["source"] == "")
     made_by = rows.groupby(["benchmark", "row"], sort=False).first().reset_index(drop=True)
     return pd.DataFrame(list(lines.values())).join(made_by)

@@ -1,0 +1,50 @@
+"""The report and the check of a few experiments, which `only` selects."""
+
+from contextlib import chdir
+
+import pytest
+from support.dumps import contents_of, declarations, dump, gathered
+
+from cilrepro.config.project import Project
+from cilrepro.reporting.analysis.check import check_results
+from cilrepro.reporting.render.page import render_page
+
+FINALS = {"mitm": 45, "lwf-ss": 35, "lwf-ss-norm-old": 41, "mitm-norm-old": 40, "joint": 65}
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    with chdir(folder := declarations(tmp_path_factory.mktemp("selection"))):
+        (folder / "params.yaml").write_text(f"only: [{', '.join(FINALS)}]")
+        project = Project.open("laptop")
+        for name, final in FINALS.items():
+            for into in (None, project.recorded):
+                dump(project, name, 0, final, into=into, backbone="resnet18-slim")
+        report = contents_of(project)
+        return report, render_page(report, []), check_results(project, gathered(project))
+
+
+def test_only_what_has_the_selected_experiments_is_shown_and_checked(built):
+    report, page, (failures, _) = built
+    assert list(report.tables) == ["mitm-1", "mitm-lead"] and not failures
+    assert set(report.cells["experiment"]) == set(FINALS)
+    assert report.layout.figures == {
+        "stability-gap": ["mitm", "lwf-ss"],
+        "task-heatmaps": ["lwf-ss", "mitm"],
+    }
+    assert {finding.verdict for finding in report.findings} <= {"holds", "within noise"}
+    assert "Murata</h2>" not in page and page.count('<details class="run"') == len(FINALS)
+    assert report.main_tables() == report.tables["mitm-lead"].markdown()
+
+
+def test_a_full_schedule_on_another_network_is_called_that(built):
+    headnote = built[0].tables["mitm-lead"].notes[0]
+    assert "full schedule" in headnote and "resnet18-slim" in headnote
+
+
+def test_mitm_s_lead_is_also_given_over_the_stronger_reading_of_lwf_ss(built):
+    report = built[0]
+    (note,) = [note for note in report.tables["mitm-lead"].notes if "lead" in note]
+    assert "+10.0 ± 2.8" in note and "+4.0 ± 2.8" in note
+    (stronger,) = [each for each in report.findings if "lwf-ss-norm-old" in each.experiments]
+    assert "+4.0 ± 2.8" in stronger.evidence
