@@ -57,6 +57,3 @@ def exit_on_error() -> Iterator[None]:
     except (UserError, Failed, OSError) as error:
         print(error, file=sys.stderr)
         sys.exit(1 if isinstance(error, Failed) else 2)
-
-
-messages = exit_on_error  # its name in the stage scripts of version 0.1

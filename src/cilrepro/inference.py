@@ -21,6 +21,7 @@ from cilrepro.evaluation.evaluator import batch_size
 from cilrepro.store.extension import ExtendedSpec
 from cilrepro.store.folder import MODEL, RunFolder
 from cilrepro.store.method_copies import trusted_source
+from cilrepro.store.migrations.method_names import with_current_names
 from cilrepro.training.backbones import for_stored_model
 from cilrepro.training.classifiers import ClassifierSettings, fit_stored
 from cilrepro.training.features import predict_with_features
@@ -31,9 +32,15 @@ File = str | PathLike[str]
 
 
 def method_source(folder: RunFolder, named: File | None) -> str:
-    """The name of a run's method, or the file to load it from."""
-    method = folder.spec().method
-    return str(named or (trusted_source(folder) if method.endswith(".py") else method))
+    """The name of a run's method, or the file to load it from. `named` is one that is trusted."""
+    if named is None:
+        method = folder.spec().method
+        if not method.endswith(".py"):
+            return method
+        return str(with_current_names(trusted_source(folder), folder))
+    file = Path(named).expanduser()
+    stored = file.is_file() and file.resolve().is_relative_to(folder.path.resolve())
+    return str(with_current_names(file, folder) if stored else named)
 
 
 def _earlier_model(folder: RunFolder, task: int, tasks: int, incremental: bool) -> Path:

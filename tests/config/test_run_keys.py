@@ -247,7 +247,7 @@ def test_code_that_was_edited_after_its_import_makes_no_run(tmp_path, monkeypatc
 OWN_NETWORK = """
 from torch import nn
 from torch.nn.functional import cross_entropy
-from cilrepro.methods import core
+from cilrepro import core
 
 class Linear(core.Method):
     def __init__(self, settings, setup):

@@ -51,7 +51,6 @@ def test_a_new_project_says_how_to_get_results_and_can_report_on_a_clone_s(cli, 
 @pytest.mark.parametrize(
     "name",
     [
-        "errors:messages",
         *(f"evaluation.results:Results.{method}" for method in ("gather", "read", "write")),
         "pipeline.plan:write_plans",
         "pipeline.prepare:write_fingerprints",

@@ -14,7 +14,7 @@ from cilrepro.training.first_tasks import FirstTaskCache
 
 SUBCLASS = """
 from cilrepro.methods.mitm import MITM
-from cilrepro.methods.core import Loss
+from cilrepro.core import Loss
 
 class Mine(MITM):
     class Settings(MITM.Settings):

@@ -13,7 +13,7 @@ _RUNNER = "cilrepro.training.runner"
 # Not hashed: these affect no result, and fingerprints cover `datasets` and `weights`.
 _PLUMBING = ("errors", "files", "settings", "datasets", "weights", "method_files", "syntax")
 # What a user's method may build on.
-_SHARED_PACKAGES = ("data", "models", "core", "methods/core", "methods/shared")
+_SHARED_PACKAGES = ("data", "models", "core", "methods/shared")
 _our_module_file = cache(module_file)  # where a file is, and not what it holds
 
 

@@ -63,8 +63,6 @@ class Setup:
         """A random generator for an `Update`. It depends on the run's seed and `name` alone."""
         return keyed_generator(self.seed, "update", *name)
 
-    stream = generator  # its name in version 0.1
-
 
 @dataclass(frozen=True)
 class Request:

@@ -48,8 +48,6 @@ class Schedule(FrozenModel):
         """A copy with some values changed, for another phase."""
         return Schedule(**self.model_dump(include=set(Schedule.model_fields)) | changes)
 
-    but = replace  # its name in version 0.1
-
 
 @dataclass(frozen=True)
 class Loss:
@@ -73,7 +71,6 @@ class Fit:
     noise: Mapping[str, int] = field(default_factory=dict)  # random numbers a step needs, by name
     frozen: Sequence[Tensor] = ()  # views into optimised parameters that must not move
     clip: float | None = None  # the largest size of a gradient's element
-    shared: str | None = None  # accepted and ignored: see `Method.later_settings`
 
     @property
     def steps(self) -> int:

@@ -15,7 +15,6 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from cilrepro.core.old_names import install_old_names
 from cilrepro.errors import UserError, describe_exception
 from cilrepro.files import PACKAGE, digest
 from cilrepro.syntax import MAIN, is_installed, local_modules
@@ -28,7 +27,6 @@ def import_user_file(file: Path) -> ModuleType:
     package = f"cilrepro_method_{digest([str(files[MAIN]), contents])}"
     if package not in sys.modules:
         sys.meta_path.insert(0, _Importer(package, files, sources))
-    install_old_names()
     before = set(sys.modules)
     try:
         module = import_module(f"{package}.{MAIN}")

@@ -13,32 +13,15 @@ from cilrepro.data.seeding import keyed_generator
 from cilrepro.data.transforms.geometry import Transform
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True)
 class Draw:
     """Where the images of a step come from, like the arguments of a DataLoader."""
 
     source: Images
-    size: int | None  # None: the schedule's batch size
-    transform: Transform | None  # None: the source's own augmentation
-    views: Mapping[str, Transform]  # further augmented views of the same images, by name
-    sampler: Sampler
-
-    def __init__(
-        self,
-        source: Images,
-        size: int | None = None,
-        transform: Transform | None = None,
-        views: Mapping[str, Transform] = {},
-        sampler: Sampler = ShuffledSampler(),
-        view: Transform | None = None,  # what version 0.1 called `transform`
-    ) -> None:
-        vars(self).update(
-            source=source, size=size, transform=view or transform, views=views, sampler=sampler
-        )
-
-    @property
-    def view(self) -> Transform | None:
-        return self.transform
+    size: int | None = None  # None: the schedule's batch size
+    transform: Transform | None = None  # None: the source's own augmentation
+    views: Mapping[str, Transform] = field(default_factory=dict)  # further views, by name
+    sampler: Sampler = ShuffledSampler()
 
 
 @dataclass(frozen=True)

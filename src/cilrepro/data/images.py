@@ -83,11 +83,6 @@ class Images:
     plain: Transform = Identity()
     rest: "Images | None" = None  # further rows, which follow these
 
-    @property
-    def view(self) -> Transform:
-        """What version 0.1 called `transform`."""
-        return self.transform
-
     def __len__(self) -> int:
         return len(self.labels) + len(self.rest or ())
 

@@ -35,20 +35,11 @@ class ReplayBuffer(nn.Module):
         return Images(self.images[:count], self.labels[:count], self.pixels.weak, self.pixels.plain)
 
     def draw(
-        self,
-        size: int,
-        transform: Transform | None = None,
-        views: Mapping[str, Transform] = {},
-        view: Transform | None = None,  # what version 0.1 called `transform`
+        self, size: int, transform: Transform | None = None, views: Mapping[str, Transform] = {}
     ) -> Draw:
         """`size` of the slots that are filled at the time of the step."""
-        return Draw(
-            self.first(self.slots),
-            min(size, self.slots),
-            view or transform,
-            views,
-            BufferSampler(self.filled),
-        )
+        source, sampler = self.first(self.slots), BufferSampler(self.filled)
+        return Draw(source, min(size, self.slots), transform, views, sampler)
 
     def offer(
         self, sample: Sample, noise: Tensor, capacity: int, logits: Tensor | None = None

@@ -58,7 +58,7 @@ class OnePath(Backbone):
     def __init__(self, body: Backbone) -> None:
         nn.Module.__init__(self)
         self.body, self.attention = body, nn.ModuleList()
-        self.feature_dim = self.features = body.feature_dim
+        self.feature_dim = body.feature_dim
 
     def forward(self, x: Tensor) -> Tensor:
         return self.body(x).float()

@@ -44,7 +44,6 @@ class Backbone(nn.Module):
         self.stem = stem
         self.stages = nn.Sequential(*(nn.Sequential(*blocks) for blocks in stages))
         self.feature_dim = stages[-1][-1].channels
-        self.features = self.feature_dim  # its name in version 0.1
 
     def layout(self) -> list[list[Block]]:
         return [list(stage) for stage in self.stages]  # type: ignore[call-overload]

@@ -24,7 +24,7 @@ class ExternalBackbone(Backbone):
     def __init__(self, model: nn.Module, feature_dim: int, info: BackboneInfo) -> None:
         nn.Module.__init__(self)
         self.model, self.info = model, info
-        self.feature_dim = self.features = feature_dim
+        self.feature_dim = feature_dim
         self.normalisation = info.mean, info.std
         if info.size:
             self.scaling = partial(resize_as_pillow, size=info.size, mode=info.interpolation)

@@ -1,0 +1,1 @@
+"""Opens what earlier releases stored. No other package knows their formats or their names."""
