@@ -210,8 +210,24 @@ def test_without_the_flip_a_shape_and_its_mirror_image_are_told_apart(cli):
     assert status == 2 and "never flipped there" in output
 
 
-def test_list_shows_methods_settings_data_and_backbones(cli):
+def test_list_shows_methods_data_and_backbones_on_two_screens(cli, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
     status, output = cli("list")
-    assert status == 0
-    for word in ("logit-distillation", "lambda", "trailing_norm", "cifar100", "11,168,832"):
+    assert status == 0 and len(output.splitlines()) < 90
+    for word in ("logit-distillation", "cifar100", "11,168,832"):
         assert word in output
+
+
+def test_list_shows_one_method_with_its_published_settings(cli, monkeypatch):
+    def defaults(method):
+        status, output = cli("list", method)
+        assert status == 0
+        return dict(line.split()[:2] for line in output.splitlines() if line.startswith(" "))
+
+    monkeypatch.setenv("COLUMNS", "400")
+    shown = defaults("mitm-plus")
+    assert (shown["lr"], shown["classifier"], shown["tasks"]) == ("0.03", "gaussian", "10")
+    assert "shrinkage" in " ".join(defaults("slda")) and "lr" not in defaults("slda")
+    assert defaults(Path(__file__).parents[2] / "examples/averaged_replay.py")["pace"] == "0.1"
+    status, output = cli("list", "sdla")
+    assert status == 2 and "'slda'" in output

@@ -1,8 +1,9 @@
-"""What `cilrepro list` prints."""
+"""What `cilrepro list` prints: an overview, or one method with its settings."""
 
 import inspect
 import json
 from collections.abc import Mapping, Sequence
+from typing import Literal, get_args, get_origin
 
 from rich.console import Console
 from rich.table import Table
@@ -15,28 +16,13 @@ from cilrepro.method_files import built_in
 from cilrepro.models.backbones import BACKBONES
 from cilrepro.settings import FrozenModel
 
+Rows = Sequence[tuple[str, ...]]
 
-def print_listing() -> None:
-    console = Console(markup=False, highlight=False)
 
-    def section(title: str, rows: Sequence[tuple[str, ...]]) -> None:
-        table = Table(box=None, show_header=False)
-        table.add_column(no_wrap=True)
-        for row in rows:
-            table.add_row(*row)
-        console.print(f"\n{title}", style="bold")
-        if rows:
-            console.print(table)
-
-    groups: list[type[FrozenModel]] = [*COMMON, *OPTIONAL, Method.Settings]
-    shared = [row for group in groups for row in _settings(group)]
-    section("Settings of every method, for --set. A profile scales these defaults.", shared)
-    for name in built_in():
-        method_class = load_method(name)
-        summary = (inspect.getdoc(inspect.getmodule(method_class)) or "").partition("\n")[0]
-        own = _settings(method_class.Settings, method_class.Settings.recipe(Request()))
-        section(f"{name}: {summary}", [row for row in own if row not in shared])
-    section(
+def print_overview() -> None:
+    methods = [(name, _about(load_method(name)).partition("\n")[0]) for name in built_in()]
+    _section("Methods. `cilrepro list METHOD` shows one with its settings.", methods)
+    _section(
         "Data sets. --data also takes a folder of images or shards, a manifest or an archive.",
         [(name, n.title, f"{n.classes} classes", _origin(n)) for name, n in NAMED.items()],
     )
@@ -48,17 +34,49 @@ def print_listing() -> None:
         ("./FOLDER", "A timm model's config.json and model.safetensors"),
         ("FILE.py", "Your own: its build(pretrained) returns a module from images to features"),
     ]
-    section("Backbones", [(name, f"{size:,} parameters") for name, size in sizes.items()] + others)
+    _section("Backbones", [(name, f"{size:,} parameters") for name, size in sizes.items()] + others)
+
+
+def print_method(name: str) -> None:
+    """`name` is a built-in method, or the path of a user's file."""
+    kind = load_method(name)
+    recipe = {"classifier": kind.default_classifier, **kind.Settings.recipe(Request())}
+    rows = {key: row for key, *row in _settings(kind.Settings, recipe)}
+    frozen = kind.trains_no_network(kind.Settings.pick(recipe))
+    training = ["backbone"] if frozen else Method.Settings.names()
+    groups = [*COMMON, *(group for group in OPTIONAL if group.free_beside(kind.Settings))]
+    print(f"{name}: {_about(kind)}")
+    _section(
+        "Its settings for --set, as published for 32 pixels. A profile scales them.",
+        [(key, *rows[key]) for key in rows if key not in Method.Settings.names()]
+        + [(key, *rows[key]) for key in training],
+    )
+    _section("Settings of every method", [row for g in groups for row in _settings(g, recipe)])
+
+
+def _section(title: str, rows: Rows) -> None:
+    console, table = Console(markup=False, highlight=False), Table(box=None, show_header=False)
+    table.add_column(no_wrap=True)
+    for row in rows:
+        table.add_row(*row)
+    console.print(f"\n{title}", style="bold")
+    console.print(table)
+
+
+def _about(kind: type[Method]) -> str:
+    return inspect.getdoc(inspect.getmodule(kind)) or ""
 
 
 def _origin(named: NamedDataset) -> str:
     return "embedded" if named.embedded else "downloaded" if named.download else "your own copy"
 
 
-def _settings(group: type[FrozenModel], recipe: Mapping[str, object] = {}) -> list[tuple[str, ...]]:
-    rows: list[tuple[str, ...]] = []
-    for key, field in group.model_json_schema()["properties"].items():
-        choices = f" One of: {', '.join(field['enum'])}." if "enum" in field else ""
-        default = json.dumps(recipe.get(key, field["default"])).strip('"')
-        rows.append((key, default, field.get("description", "") + choices))
+def _settings(group: type[FrozenModel], recipe: Mapping[str, object]) -> Rows:
+    rows = []
+    for key, field in zip(group.names(), group.model_fields.values(), strict=True):
+        options = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
+        choices = f" One of: {', '.join(map(str, options))}." if options else ""
+        default = recipe.get(key, field.get_default(call_default_factory=True))
+        text = json.dumps(default, default=str).strip('"')
+        rows.append((key, text, (field.description or "") + choices))
     return rows

@@ -32,7 +32,9 @@ Flip = Annotated[bool, Option(help="Whether training may flip an image left to r
 Profile = Annotated[str, Option(help="quick, laptop or paper.")]
 ProfileName = Annotated[str | None, Option(help="quick, laptop or paper. Default: params.yaml's.")]
 Tasks = Annotated[int | None, Option(help="Default: 10, or fewer to give each two classes.")]
-Set = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="See `cilrepro list`.")]
+Set = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="See `cilrepro list METHOD`.")
+]
 Jobs = Annotated[int | None, Option(min=1, help="Runs at a time. Default: fill the machine.")]
 Device = Annotated[str, Option(help="auto, cpu, cuda or cuda:N.")]
 Capture = Annotated[

@@ -139,8 +139,13 @@ def contracts(method: options.MethodName, set_: options.Set = None) -> None:
 
 
 @app.command("list")
-def list_() -> None:
-    """Show the methods, data sets and backbones, with their settings and defaults."""
-    from cilrepro.cli.listing import print_listing
+def list_(
+    method: Annotated[str | None, Argument(help="A method's name, or your own FILE.py.")] = None,
+) -> None:
+    """Show the methods, data sets and backbones, or one method with its settings."""
+    from cilrepro.cli.listing import print_method, print_overview
 
-    print_listing()
+    if method is None:
+        print_overview()
+    else:
+        print_method(method)

@@ -2,7 +2,7 @@
 # compares those that share a benchmark.
 #
 # A setting comes from the last of these that gives it: the method's default, the profile, the
-# benchmark, params.yaml, the experiment. `cilrepro list` shows the methods and their settings.
+# benchmark, params.yaml, the experiment. `cilrepro list METHOD` shows a method's settings.
 
 benchmarks:
   example:
