@@ -12,7 +12,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from cilrepro.core import LinearClassifier, Setup
+from cilrepro.core import LinearClassifier
 from cilrepro.core.loading import load_method
 from cilrepro.data.images import ImageFormat
 from cilrepro.datasets.image_files import as_test_image
@@ -23,9 +23,10 @@ from cilrepro.store.folder import MODEL, RunFolder
 from cilrepro.store.method_copies import trusted_source
 from cilrepro.store.migrations.method_names import with_current_names
 from cilrepro.training.backbones import for_stored_model
+from cilrepro.training.building import build_method
 from cilrepro.training.classifiers import ClassifierSettings, fit_stored
 from cilrepro.training.features import predict_with_features
-from cilrepro.training.hardware import Hardware, NumericSettings, find_device
+from cilrepro.training.hardware import Hardware, find_device
 from cilrepro.training.scoring import split_state
 
 File = str | PathLike[str]
@@ -79,17 +80,11 @@ class Classifier(nn.Module):
                     sizes, class_counts = sizes[: run.tasks], run.class_counts
         hardware, self._data = Hardware(find_device(device)), data
         self.classes, self.size = spec.class_order[: sum(sizes[:task])], data.size
-        settings, stored = method_class.Settings.pick(spec.settings), tuple(record["stored_shape"])
-        setup = Setup(
-            task_sizes=sizes if method_class.incremental else [len(self.classes)],
-            backbone=settings.backbone,
-            seed=spec.seed,
-            bf16=hardware.bf16(NumericSettings.pick(spec.settings)),
-            pixels=ImageFormat(stored, data.size, data.shift, data.mirror, data.min_area),
-            class_counts=class_counts,
-            external=for_stored_model(spec, folder, backbone),
+        stored, external = tuple(record["stored_shape"]), for_stored_model(spec, folder, backbone)
+        pixels = ImageFormat(stored, data.size, data.shift, data.mirror, data.min_area)
+        self.method = build_method(
+            method_class, spec.settings, spec.seed, hardware, pixels, sizes, class_counts, external
         )
-        self.method = hardware.place(method_class(settings, setup))
         self.requires_grad_(False).eval()
         try:
             self._load(load_file(file), ClassifierSettings.of(method_class, spec.settings))

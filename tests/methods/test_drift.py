@@ -171,7 +171,9 @@ def test_apr_moves_a_class_with_the_images_that_are_taken_for_it():
     put(method.means[:3], [[1, 1], [20, 0], [0, 90]])
     put(method.covariances[:3], [[1, 0], [0, 2]])
     put(method.network.backbone.weight, [[2, 1], [0, 1]])
-    update(method, task(method, 1, [[1, 0], [2, 3], [3, 0], [19, 2]], [3, 3, 4, 4]), "drift")
+    second = task(method, 1, [[1, 0], [2, 3], [3, 0], [19, 2]], [3, 3, 4, 4])
+    for name in ("drift 0", "drift 1", "drift 2", "drift"):  # each is planned anew, as on a resume
+        update(method, second, name)
     close(method.means[:3], [[1 + 3, 1], [20 + 21, 0], [0, 90]])
     close(method.covariances[:3], [[[6, 2], [2, 2]], [[1, 0], [0, 2]], [[1, 0], [0, 2]]])
 

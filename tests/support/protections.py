@@ -88,7 +88,7 @@ def without_old_statistics(plan: Plan, method: Method, task: Task) -> list[Phase
 
 def without_phase(name: str, plan: Plan, method: Method, task: Task) -> list[Phase]:
     """The old classes' statistics stay where they were as the features move."""
-    return [phase for phase in plan(method, task) if phase.name != name]
+    return [phase for phase in plan(method, task) if not phase.name.startswith(name)]
 
 
 NOT_A_TERM = {

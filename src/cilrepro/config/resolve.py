@@ -178,8 +178,8 @@ def resolve(
     task_split, recipe = TaskSplit.pick(settings), _recipe(method, chosen, data.size)
     order, sizes = task_split.order(data.classes), task_split.sizes(len(data.classes))
     _check_images(data, order, sizes)
-    separated = load_method(method).separated_softmax or settings.get("variant") == "facil"
-    if separated and min(sizes) < 2:
+    kind = load_method(method)
+    if kind.has_separated_softmax(kind.Settings.pick(settings)) and min(sizes) < 2:
         raise UserError(
             f"{method} takes a softmax over each task's own classes, so it learns nothing from a "
             f"task of one class. Cut the {sum(sizes)} classes into fewer tasks."

@@ -6,14 +6,14 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from unittest.mock import patch
 
 import torch
 from torch import nn
 
 from cilrepro.contracts import tiny
 from cilrepro.contracts.tiny import MethodUnderTest, changed, snapshot
-from cilrepro.core import Batch, Fit, Loss, Phase, Task
+from cilrepro.core import Batch, Fit, Loss, Phase
+from cilrepro.data.batches import Batches
 from cilrepro.datasets.images import Split
 from cilrepro.errors import describe_exception, first_few
 from cilrepro.method_files import method_file
@@ -21,7 +21,7 @@ from cilrepro.training.checkpoint import Checkpoint, Groups, Position
 from cilrepro.training.first_tasks import FirstTaskCache, later_settings
 from cilrepro.training.guards import unsaved
 from cilrepro.training.runner import Runner
-from cilrepro.training.stepper import Stepper
+from cilrepro.training.stepper import Stepper, set_modes
 
 Contract = Callable[[MethodUnderTest], None]
 CONTRACTS: list[Contract] = []
@@ -187,35 +187,43 @@ def a_fit_moves_only_what_it_declares(subject: MethodUnderTest) -> None:
 
         return Loss(loss.terms, then)
 
-    def plan(task: Task) -> list[Phase]:
-        phases = type(method).plan(method, task)
-        return [
-            replace(p, loss=partial(checked_loss, p)) if isinstance(p, Fit) else p for p in phases
-        ]
+    def checked(phase: Phase) -> Phase:
+        if not isinstance(phase, Fit):
+            return phase
+        return replace(phase, loss=partial(checked_loss, phase))
 
     run = subject.runner()
     method, named = run.method, run.method.state_dict(keep_vars=True)
     norms = [m for m in method.modules() if isinstance(m, nn.modules.batchnorm._BatchNorm)]
     guarded = ids([method], "parameters") | ids(norms, "buffers")
-    with patch.object(method, "plan", plan):
-        list(run.run())
+    tiny.change_phases(method, checked)
+    list(run.run())
 
 
 @_contract
 def a_step_needs_no_value_from_the_device(subject: MethodUnderTest) -> None:
     """The meta device has shapes but no values, so `.item()` and boolean selection raise."""
-    meta = replace(tiny.CPU, device=torch.device("meta"))
-    with patch("torch.optim.SGD.step"), patch("torch.optim.Adam.step"):  # no fused kernel there
-        run = subject.runner(hardware=meta)
-        for fit in tiny.fits(run):
-            try:
-                Stepper(run.method, fit, (0,), meta).step()
-            except (RuntimeError, NotImplementedError) as error:
-                raise Broken(
-                    f"{describe_exception(error, str(method_file(subject.method)))}\n"
-                    "A GPU could not replay this step. Use no .item(), boolean selection, unique "
-                    "or `if` on a tensor, and make new tensors on the batch's device."
-                ) from None
+
+    def step(fit: Fit) -> None:  # without the optimiser, whose fused kernel needs values
+        set_modes(run.method, fit.optimise, fit.train_mode)
+        batches = Batches(fit.data, fit.schedule.batch_size, (0,), fit.noise)
+        batches.seek(epoch=0, step=0, progress=0)
+        loss = fit.loss(batches.take(batches.sizes[0]))
+        torch.stack(list(loss.terms.values())).sum().backward()
+        if loss.then:
+            with torch.no_grad():
+                loss.then()
+
+    run = subject.runner(hardware=replace(tiny.CPU, device=torch.device("meta")))
+    for fit in tiny.fits(run):
+        try:
+            step(fit)
+        except (RuntimeError, NotImplementedError) as error:
+            raise Broken(
+                f"{describe_exception(error, str(method_file(subject.method)))}\n"
+                "A GPU could not replay this step. Use no .item(), boolean selection, unique "
+                "or `if` on a tensor, and make new tensors on the batch's device."
+            ) from None
 
 
 @_contract

@@ -6,18 +6,16 @@ starting rows among them.
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
-from unittest.mock import patch
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from cilrepro.contracts.tiny import CPU, NoCheckpoint, State, changed, snapshot
-from cilrepro.core import Fit, Method, Phase, Setup, Task
+from cilrepro.contracts.tiny import CPU, NoCheckpoint, State, change_phases, changed, snapshot
+from cilrepro.core import Fit, Method, Phase, Setup
 from cilrepro.core.method import OWN_BACKBONE
 from cilrepro.data.samplers import BufferSampler
 from cilrepro.datasets.images import ImageSet, Split
@@ -83,24 +81,23 @@ class _Trial:
     def outcome(self) -> tuple[list[str], list[str]]:
         """The tensors in which the two ways differ, and those that grew."""
         data = _images(self.sizes, self.side)
-        with _same_random_numbers(self.sizes):
-            whole, first = self._runner(data, 3), self._runner(data, 2)
-            start = snapshot(whole.method)
-            random = changed(start, snapshot(self._runner(data, 3, seed=1).method))
-            _copy_leading({name: start[name] for name in random}, first.method)
-            states: list[State] = []
-            whole.on_task_end = lambda _: states.append(snapshot(whole.method))
-            for runner in (whole, first):
-                torch.manual_seed(0)
-                self._train(runner)
-            generator, stored = torch.get_rng_state(), snapshot(first.method)
-            extended = self._runner(data, 3, earlier=_continuation(first, whole, data))
-            # Weight decay and restarts change rows that wait for their class, at no cost.
-            rows = {name: states[1][name] for name in random}
-            now = extended.method.state_dict() | rows
-            extended.method.load_state_dict(grown(stored, now))
-            torch.set_rng_state(generator)
-            self._train(extended)
+        whole, first = self._runner(data, 3), self._runner(data, 2)
+        start = snapshot(whole.method)
+        random = changed(start, snapshot(self._runner(data, 3, seed=1).method))
+        _copy_leading({name: start[name] for name in random}, first.method)
+        states: list[State] = []
+        whole.on_task_end = lambda _: states.append(snapshot(whole.method))
+        for runner in (whole, first):
+            torch.manual_seed(0)
+            list(runner.run())
+        generator, stored = torch.get_rng_state(), snapshot(first.method)
+        extended = self._runner(data, 3, earlier=_continuation(first, whole, data))
+        # Weight decay and restarts change rows that wait for their class, at no cost.
+        rows = {name: states[1][name] for name in random}
+        now = extended.method.state_dict() | rows
+        extended.method.load_state_dict(grown(stored, now))
+        torch.set_rng_state(generator)
+        list(extended.run())
         ends = [_with_scores(run, data) for run in (whole, extended)]
         differing = [name for name in ends[0] if not _close(ends[0][name], ends[1][name])]
         return differing, [name for name in stored if stored[name].shape != start[name].shape]
@@ -111,18 +108,29 @@ class _Trial:
         sizes = self.sizes[:tasks]
         settings = self.settings | {"tasks": tasks, "task_sizes": sizes, "classes": sum(sizes)}
         loose = _images([2], self.side, seed=1) if "auxiliary" in settings else None
-        return Runner(self.kind, settings, seed, data, CPU, NoCheckpoint(), loose, earlier=earlier)
+        kind = _with_same_weights(self.kind, self.sizes)
+        runner = Runner(kind, settings, seed, data, CPU, NoCheckpoint(), loose, earlier=earlier)
+        change_phases(runner.method, self._short_and_repeatable)
+        return runner
 
-    def _train(self, runner: Runner) -> None:
-        def short(phase: Phase) -> Phase:
-            if not isinstance(phase, Fit) or phase.schedule.epochs <= self.epochs:
-                return phase
-            schedule = phase.schedule.model_copy(update={"epochs": self.epochs})
-            return replace(phase, schedule=schedule)
+    def _short_and_repeatable(self, phase: Phase) -> Phase:
+        if not isinstance(phase, Fit):
+            return phase
+        epochs = min(self.epochs, phase.schedule.epochs)
+        data = {
+            name: replace(draw, sampler=_SameDraws(draw.sampler.filled))
+            for name, draw in phase.data.items()
+            if type(draw.sampler) is BufferSampler
+        }
+        schedule = phase.schedule.model_copy(update={"epochs": epochs})
+        return replace(phase, schedule=schedule, data={**phase.data, **data})
 
-        plan: Callable[[Task], list[Phase]] = runner.method.plan
-        with patch.object(runner.method, "plan", lambda task: list(map(short, plan(task)))):
-            list(runner.run())
+
+class _SameDraws(BufferSampler):
+    """Its draws do not depend on the number of slots, which the classes to come may decide."""
+
+    def choose(self, available: int, steps: int, size: int, generator: torch.Generator) -> Tensor:
+        return super().choose(max(available, _SLOTS), steps, size, generator)[:, :available]
 
 
 def _continuation(first: Runner, whole: Runner, data: ImageSet) -> Continuation:
@@ -132,23 +140,22 @@ def _continuation(first: Runner, whole: Runner, data: ImageSet) -> Continuation:
     return Continuation(state, first.at, data.classes, setup.task_sizes, counts, taught, sets)
 
 
-@contextmanager
-def _same_random_numbers(sizes: list[int]) -> Iterator[None]:
-    """Makes networks' starting weights and a buffer's draws independent of the classes to come."""
-    build = Setup.network
+def _with_same_weights(kind: type[Method], sizes: list[int]) -> type[Method]:
+    """A subclass whose networks start as if it knew of all tasks in `sizes`."""
 
-    def network(setup: Setup, *arguments: Any, **named: Any) -> Network:
-        own = build(setup, *arguments, **named)
-        if setup.task_sizes != sizes:
-            full = build(replace(setup, task_sizes=sizes), *arguments, **named)
-            _copy_leading(full.state_dict(), own)
-        return own
+    class Foreseeing(Setup):
+        def network(self, *arguments: Any, **named: Any) -> Network:
+            own = super().network(*arguments, **named)
+            if self.task_sizes != sizes:
+                full = replace(self, task_sizes=sizes).network(*arguments, **named)
+                _copy_leading(full.state_dict(), own)
+            return own
 
-    def choose(_: object, slots: int, steps: int, size: int, random: torch.Generator) -> Tensor:
-        return torch.rand(steps, max(slots, _SLOTS), generator=random)[:, :slots]
+    class Rehearsed(kind):  # type: ignore[misc,valid-type]
+        def __init__(self, settings: Method.Settings, setup: Setup) -> None:
+            super().__init__(settings, Foreseeing(**vars(setup)))
 
-    with patch.object(Setup, "network", network), patch.object(BufferSampler, "choose", choose):
-        yield
+    return Rehearsed
 
 
 def _copy_leading(source: State, into: torch.nn.Module) -> None:

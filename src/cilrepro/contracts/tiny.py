@@ -1,5 +1,6 @@
 """Three tiny synthetic tasks, and a helper that runs a method on them."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +13,7 @@ from torch import Tensor, nn
 
 from cilrepro.config.profiles import load_profile
 from cilrepro.config.resolve import backbone_of, resolve_settings, setting_names
-from cilrepro.core import Fit
+from cilrepro.core import Fit, Method, Phase
 from cilrepro.core.backbone_source import BackboneSource
 from cilrepro.core.loading import load_method
 from cilrepro.datasets.images import ImageSet, Split
@@ -26,19 +27,6 @@ CPU = Hardware(torch.device("cpu"))
 SIDE, CLASSES = 16, 6
 # A task has 44 images: five batches of 8 and a short one.
 SETTINGS = {"tasks": 3, "epochs": 2, "batch_size": 8, "eval_every": 5, "eval_dense": 2}
-_SMALL: dict[str, dict[str, Any]] = {
-    "apr": {
-        "first_batch_size": 8,
-        "replay_batch_size": 4,
-        "replay_candidates": 10,
-        "replay_steps": 1,
-        "drift_candidates": 8,
-        "drift_steps": 1,
-        "drift_rounds": 2,
-    },
-    "co2l": {"buffer": 8, "first_epochs": 1},
-    "lwf-ldc": {"projector_steps": 12},
-}
 _BUFFER = 20  # fewer than a task's images, so that a replay buffer has to choose
 
 State = dict[str, Tensor]
@@ -70,6 +58,12 @@ class NoCheckpoint(Checkpoint):
 
 def fits(run: Runner) -> list[Fit]:
     return [p for task in run.tasks for p in run.method.plan(task) if isinstance(p, Fit)]
+
+
+def change_phases(method: Method, change: Callable[[Phase], Phase]) -> None:
+    """From now on, this one instance plans each phase as `change` returns it."""
+    plan = method.plan
+    vars(method)["plan"] = lambda task: [change(phase) for phase in plan(task)]
 
 
 def snapshot(method: nn.Module) -> State:
@@ -160,7 +154,7 @@ class MethodUnderTest:
 
     def _settings(self, changes: dict[str, Any]) -> dict[str, Any]:
         quick, chosen = load_profile("quick"), self._chosen | changes
-        small = SETTINGS | _SMALL.get(self.method, {})
+        small = SETTINGS | load_method(self.method).contract_settings
         if "buffer" in setting_names(self.method) and "buffer_per_class" not in chosen:
             total = resolve_settings(self.method, quick, {})["buffer"]
             small = {"buffer": _BUFFER} | small if total else small

@@ -1,6 +1,5 @@
 """Builds a timm model or a user's own backbone, with its weights or for stored ones."""
 
-import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from cilrepro.data.seeding import seeded
 from cilrepro.errors import UserError, describe_exception
 from cilrepro.files import digest
 from cilrepro.models.external import ExternalBackbone, timm_backbone
+from cilrepro.models.tensor_hash import tensor_hash
 from cilrepro.syntax import local_modules, parse
 from cilrepro.weights.info import BackboneInfo
 from cilrepro.weights.places import recall
@@ -46,7 +46,7 @@ def describe_file(file: Path) -> BackboneInfo:
     """A file whose weights are random is hashed with those of one fixed seed."""
     with seeded("backbone"):
         module = import_user_file(file)
-        weights = weights_hash(_call_build(file, pretrained=True))
+        weights = tensor_hash(_call_build(file, pretrained=True).state_dict())
     facts: dict[str, Any] = {"name": file.name, "weights": weights, "code": code_of(file)}
     facts |= {key: vars(module)[name] for name, key in _CONSTANTS.items() if name in vars(module)}
     return BackboneInfo.parse(facts, f"the constants of {file}")
@@ -55,14 +55,6 @@ def describe_file(file: Path) -> BackboneInfo:
 def code_of(file: Path) -> str:
     files = local_modules(file)
     return digest({name: parse(each.read_bytes()).hash for name, each in files.items()})
-
-
-def weights_hash(module: nn.Module) -> str:
-    total = hashlib.sha256()
-    for name, tensor in sorted(module.state_dict().items()):
-        total.update(f"{name} {tensor.dtype} {list(tensor.shape)}".encode())
-        total.update(tensor.cpu().contiguous().reshape(-1).view(torch.uint8).numpy().data)
-    return total.hexdigest()
 
 
 def _unchanged_file(info: BackboneInfo) -> Path:

@@ -15,12 +15,12 @@ import torch
 from filelock import Timeout
 from torch import Tensor
 
-from cilrepro.core.backbone_source import weights_hash
 from cilrepro.data.feature_cache import FeatureCache, image_key
 from cilrepro.data.seeding import keyed_generator
 from cilrepro.errors import Failed
 from cilrepro.files import digest
 from cilrepro.models.network import Network
+from cilrepro.models.tensor_hash import tensor_hash
 from cilrepro.weights.info import BackboneInfo
 
 _CPU_PIXELS, _GPU_PIXELS = 4 * 224 * 224, 64 * 224 * 224  # in a batch
@@ -101,7 +101,8 @@ class Extractor:
         with _fixed_kernels(), self._workers(1) as spread:
             (features,) = spread(self._forward, [probe])
         described = info.model_dump(mode="json", exclude={"name"})
-        return digest([weights_hash(network), described, network.bf16, features.tobytes().hex()])
+        weights = tensor_hash(network.state_dict())
+        return digest([weights, described, network.bf16, features.tobytes().hex()])
 
 
 @contextmanager

@@ -54,6 +54,7 @@ class Setup:
             if self.external:
                 backbone: Backbone = self.external.build(self.pixels.size)
             else:
+                # A method that is recorded with its own backbone discards this one.
                 ours = "convnet" if self.backbone == OWN_BACKBONE else self.backbone
                 backbone = BACKBONES[ours]()
             classifier = head(backbone.feature_dim, self.classes)
@@ -104,6 +105,9 @@ class Method(nn.Module, ABC):
     accepts_known_classes: ClassVar[bool] = False
     # True: training uses the columns of classes not yet seen, so a finished run cannot be extended.
     needs_future_classes: ClassVar[bool] = False
+    extendable_with: ClassVar[str | None] = None  # the KEY=VALUE that turns that off, if any
+    # Settings that keep the contracts' tiny runs short, where the defaults are for large sets.
+    contract_settings: ClassVar[Recipe] = {}
     default_classifier: ClassVar[str] = "own"  # of the setting `classifier`
     exemplars: int = 0  # the most images that the state may hold
 
@@ -115,6 +119,11 @@ class Method(nn.Module, ABC):
     def trains_no_network(cls, settings: Any) -> bool:
         """True if the backbone stays as it came. No profile or schedule then applies."""
         return False
+
+    @classmethod
+    def has_separated_softmax(cls, settings: Any) -> bool:
+        """Override this where `separated_softmax` depends on a setting."""
+        return cls.separated_softmax
 
     @abstractmethod
     def plan(self, task: Task) -> list[Phase]:

@@ -14,7 +14,6 @@ from cilrepro.errors import UserError, first_few
 from cilrepro.store.extension import ExtendedSpec, task_images
 from cilrepro.training.growth import grown
 
-_WITHOUT_FUTURE = {"ewc": "variant=facil", "logit-distillation": "ce_scope=seen"}
 _CHOOSE = "Take them out, or name the others with --classes."
 
 
@@ -25,7 +24,7 @@ def check_method(method: Method, name: str) -> None:
             "Train a new run on all classes."
         )
     if method.needs_future_classes:
-        other = f"with --set {_WITHOUT_FUTURE[name]}" if name in _WITHOUT_FUTURE else None
+        other = method.extendable_with and f"with --set {method.extendable_with}"
         raise UserError(
             f"{name} cannot be extended: from the first task on, it trains the outputs of the "
             "classes still to come, and this run had none for the new ones.\n"
@@ -47,7 +46,7 @@ def check_task(method: Method, spec: ExtendedSpec, places: dict[str, Path]) -> N
             f"The run has already seen most of these images of {_quoted(repeated)}, and they "
             f"would count twice.\n{_CHOOSE}"
         )
-    if new == 1 and (method.separated_softmax or spec.settings.get("variant") == "facil"):
+    if new == 1 and method.has_separated_softmax(method.settings):
         raise UserError(
             f"{spec.method} takes a softmax over each task's own classes, so it learns nothing "
             "from a task of one class. Add two or more at a time."

@@ -4,8 +4,10 @@ Honda 2026, "Adversarial Pseudo-replay for Exemplar-free Class-incremental Learn
 also measure how each old class has drifted. The head serves the training alone.
 """
 
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 from math import sqrt
+from typing import ClassVar
 
 import torch
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
@@ -83,6 +85,15 @@ class APR(LwFMethod):
 
     settings: Settings
     fill = GREY
+    contract_settings: ClassVar[Recipe] = {
+        "first_batch_size": 8,
+        "replay_batch_size": 4,
+        "replay_candidates": 10,
+        "replay_steps": 1,
+        "drift_candidates": 8,
+        "drift_steps": 1,
+        "drift_rounds": 2,
+    }
     means: Tensor
     covariances: Tensor
 
@@ -108,7 +119,7 @@ class APR(LwFMethod):
             Update("grow", partial(self.grow, task)),
             Update("candidates", select),
             Fit("main", loss, data, own, own, self.settings, monitor=False, noise=noise),
-            Update("drift", partial(self.compensate_drift, task)),
+            *self.drift_compensation(task),
             finish,
         ]
 
@@ -127,20 +138,36 @@ class APR(LwFMethod):
             images = perturb(self.teacher, images, targets, self.settings.replay_step_size)
         return images
 
-    def compensate_drift(self, task: Task) -> None:
-        """Each old class moves as the images do that the teacher takes for it, if there are any."""
-        settings, means = self.settings, self.means[task.old].clone()
+    def drift_compensation(self, task: Task) -> list[Update]:
+        """An update for each old class, since its attack is long.
+
+        All attacks aim at the means as they were. Until the last is over, a moved mean waits in
+        the classifier's centre, which `add_classes` sets anew.
+        """
+        means, moved = self.means[task.old], self.classifier.centres[task.old]
         views = FixedViews.of(Draw(task.train), self.setup.generator("drift", task.index))
-        for label, rows in enumerate(views.nearest(self.teacher, means, settings.drift_candidates)):
-            pairs = [
-                self.attack(views.read(each), means, label) for each in rows.split(DRIFT_BATCH)
-            ]
-            before, after = (torch.cat(features) for features in zip(*pairs, strict=True))
-            if len(before):
-                self.means[label] += (after - before).mean(dim=0)
-                centred = before - before.mean(dim=0), after - after.mean(dim=0)
-                transfer = drift_matrix(*centred, settings.transfer_penalty).float()
-                self.covariances[label] = transfer.T @ self.covariances[label] @ transfer
+        nearest = cache(partial(views.nearest, self.teacher, means, self.settings.drift_candidates))
+        return [
+            *(
+                Update(f"drift {label}", partial(self.move_class, label, means, views, nearest))
+                for label in range(task.old.stop)
+            ),
+            Update("drift", partial(means.copy_, moved)),
+        ]
+
+    def move_class(
+        self, label: int, means: Tensor, views: FixedViews, nearest: Callable[[], Tensor]
+    ) -> None:
+        """It moves as the images do that the teacher takes for it, if there are any."""
+        batches = nearest()[label].split(DRIFT_BATCH)
+        pairs = [self.attack(views.read(rows), means, label) for rows in batches]
+        before, after = (torch.cat(features) for features in zip(*pairs, strict=True))
+        self.classifier.centres[label] = means[label]
+        if len(before):
+            self.classifier.centres[label] += (after - before).mean(dim=0)
+            centred = before - before.mean(dim=0), after - after.mean(dim=0)
+            transfer = drift_matrix(*centred, self.settings.transfer_penalty).float()
+            self.covariances[label] = transfer.T @ self.covariances[label] @ transfer
 
     def attack(self, images: Tensor, means: Tensor, label: int) -> tuple[Tensor, Tensor]:
         """The old and the new features of those images whose nearest mean becomes `label`'s."""

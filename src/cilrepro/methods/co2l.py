@@ -7,6 +7,7 @@ task, makes the prediction.
 from copy import deepcopy
 from functools import partial
 from math import cos, pi
+from typing import ClassVar
 
 import torch
 from pydantic import Field, NonNegativeFloat, PositiveFloat
@@ -87,6 +88,7 @@ class Co2L(Method):
             return sgd | stem | crop | {"milestones": (), "cosine": True, "buffer": 200}
 
     settings: Settings
+    contract_settings: ClassVar[Recipe] = {"buffer": 8, "first_epochs": 1}
 
     def __init__(self, settings: Settings, setup: Setup) -> None:
         super().__init__(settings, setup)

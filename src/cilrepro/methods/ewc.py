@@ -51,6 +51,7 @@ class EWC(Method):
 
     settings: Settings
     needs_future_classes = property(lambda self: not self.facil)  # type: ignore[assignment]
+    extendable_with = "variant=facil"
     anchor: Tensor  # θ*
     fisher: Tensor
 
@@ -65,6 +66,10 @@ class EWC(Method):
     def held(self) -> list[Tensor]:
         """FACIL leaves the head out, and freezes its old rows instead."""
         return list((self.network.backbone if self.facil else self.network).parameters())
+
+    @classmethod
+    def has_separated_softmax(cls, settings: Settings) -> bool:
+        return settings.variant == "facil"
 
     def plan(self, task: Task) -> list[Phase]:
         network, settings = self.network, self.settings

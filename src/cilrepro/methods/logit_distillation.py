@@ -33,6 +33,7 @@ class LogitDistillation(Method):
 
     settings: Settings
     needs_future_classes = property(lambda self: self.settings.ce_scope == "all")  # type: ignore[assignment]
+    extendable_with = "ce_scope=seen"
 
     def __init__(self, settings: Settings, setup: Setup) -> None:
         super().__init__(settings, setup)

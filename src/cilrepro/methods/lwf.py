@@ -62,6 +62,10 @@ class LwF(Method):
             most = max(sum(setup.class_counts[new]) for new in class_ranges(setup.task_sizes))
             self.register_buffer("targets", torch.zeros(most, setup.classes))
 
+    @classmethod
+    def has_separated_softmax(cls, settings: Settings) -> bool:
+        return settings.variant == "facil"
+
     def plan(self, task: Task) -> list[Phase]:
         network, settings = self.network, self.settings
         draw = efc_draw(self.setup, task) if self.facil else Draw(task.train)

@@ -6,6 +6,7 @@ Compensation". The nearest mean predicts. The head serves the training alone.
 
 from functools import partial
 from math import ceil
+from typing import ClassVar
 
 import torch
 from pydantic import PositiveFloat, PositiveInt
@@ -17,6 +18,7 @@ from cilrepro.core import (
     Fit,
     Loss,
     Phase,
+    Recipe,
     Schedule,
     Setup,
     Task,
@@ -39,6 +41,7 @@ class LwFLDC(LwFMethod):
         """Adam's rate for the map."""
 
     settings: Settings
+    contract_settings: ClassVar[Recipe] = {"projector_steps": 12}
     means: Tensor
 
     def __init__(self, settings: Settings, setup: Setup) -> None:

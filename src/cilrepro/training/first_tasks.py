@@ -4,7 +4,6 @@ Runs begin alike if they agree in their code, data, seed, hardware and every set
 the `later_settings` that the method's own class names.
 """
 
-import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,8 +16,9 @@ from torch import Tensor
 
 from cilrepro.core import Method
 from cilrepro.files import digest, write_atomic
+from cilrepro.models.tensor_hash import tensor_hash
 from cilrepro.training.task_models import KeepSettings
-from cilrepro.training.tensor_files import Damaged, read_checked, serialise, serialise_checked
+from cilrepro.training.tensor_files import Damaged, read_checked, serialise_checked
 
 _AFTER_A_BOUNDARY = ("eval_dense", "min_acc_scan")  # the runner reads these from the second task
 
@@ -47,7 +47,7 @@ class SharedFirstTask:
         if "tasks" in later:  # these say the same in other words; `facts` has the first task's size
             later += ("first_task", "task_sizes")
         read = {name: value for name, value in settings.items() if name not in later}
-        weights = hashlib.sha256(serialise(method.state_dict(), None)).hexdigest()
+        weights = tensor_hash(method.state_dict())
         self.key = digest([store.context, kind.__qualname__, read, facts, weights])
         self._file = store.folder / f"{self.key}.safetensors"
 

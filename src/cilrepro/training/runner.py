@@ -9,13 +9,14 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from cilrepro.core import Fit, Method, Setup
+from cilrepro.core import Fit, Method
 from cilrepro.core.backbone_source import BackboneSource
 from cilrepro.data.seeding import keyed_generator
 from cilrepro.data.tasks import Task, image_format, unlabelled
 from cilrepro.datasets.images import ImageSet
 from cilrepro.evaluation.min_acc_scan import GAP_STEPS
 from cilrepro.evaluation.schedule import EvalSchedule
+from cilrepro.training.building import build_method
 from cilrepro.training.checkpoint import Checkpoint, Position
 from cilrepro.training.classifiers import PREFIX, ClassifierSettings
 from cilrepro.training.first_tasks import FirstTaskCache, SharedFirstTask, later_settings
@@ -68,18 +69,11 @@ class Runner:
             if earlier
             else TaskSequence.whole(data, settings, kind.incremental, device)
         )
-        own = kind.Settings.pick(settings)
-        setup = Setup(
-            task_sizes=sequence.sizes,
-            backbone=own.backbone,
-            seed=seed,
-            bf16=hardware.bf16(numerics),
-            pixels=pixels,
-            class_counts=sequence.class_counts,
-            auxiliary=unlabelled(auxiliary, pixels, device) if auxiliary else None,
-            external=external,
+        loose = unlabelled(auxiliary, pixels, device) if auxiliary else None
+        sizes, counts = sequence.sizes, sequence.class_counts
+        self.method = build_method(
+            kind, settings, seed, hardware, pixels, sizes, counts, external, loose
         )
-        self.method = hardware.place(kind(own, setup))
         self.tasks, evaluator = sequence.tasks, sequence.evaluator
         variant = ClassifierSettings.of(kind, settings).variant
         example = torch.zeros((2, data.size, data.size, 3), dtype=torch.uint8, device=device)

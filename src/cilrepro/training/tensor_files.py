@@ -1,16 +1,16 @@
 """Tensors in safetensors files, with a JSON header and a checksum of both."""
 
-import hashlib
 import json
 import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
+
+from cilrepro.models.tensor_hash import tensor_hash
 
 
 class Damaged(Exception):
@@ -54,9 +54,4 @@ def _on_host(tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:
 
 
 def _checksum(tensors: Mapping[str, Tensor], header: dict[str, Any]) -> str:
-    total = hashlib.sha256(json.dumps(header, sort_keys=True).encode())
-    for name, tensor in sorted(tensors.items()):
-        total.update(f"{name} {tensor.dtype} {list(tensor.shape)}".encode())
-        if tensor.numel():
-            total.update(tensor.reshape(-1).view(torch.uint8).numpy().data)
-    return total.hexdigest()
+    return tensor_hash(tensors, json.dumps(header, sort_keys=True))
