@@ -19,19 +19,19 @@ stages:
     outs: ["data/${profile}/plan"]
 
   train:
-    matrix: {p: ["${profile}"], e: "${experiments}"}
-    cmd: sh stages/run.sh train ${profile} ${item.e}
-    deps: ["data/${profile}/plan/${item.e}.json"]
-    outs: ["data/${profile}/train/${item.e}"]
+    matrix: {p: ["${profile}"], s: "${train_stages}"}
+    cmd: sh stages/run.sh train ${profile} ${item.s}
+    deps: ["data/${profile}/plan/${item.s}.json"]
+    outs: ["data/${profile}/trained/${item.s}"]
 
   evaluate:
     matrix: *profile
     cmd: sh stages/run.sh evaluate
     deps:
       - data/${profile}/plan
-      - data/${profile}/train
+      - data/${profile}/trained
       - data/${profile}/fingerprints/evaluate.json
-    outs: ["data/${profile}/eval"]
+    outs: ["data/${profile}/train", "data/${profile}/eval"]
 
   report:
     matrix: *profile

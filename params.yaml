@@ -1,4 +1,4 @@
-profile: quick  # quick | laptop | paper
+profile: quick  # quick | laptop | slim | paper
 seeds: null     # a list, or null for the profile's own
 only: null      # a list of benchmarks or experiments to run, or null for all
 lambda: 1.0     # MITM's weight on the leading loss (Eq. 8). Table 5's rows keep their own.

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from cilrepro.config.experiment import Experiment
 from cilrepro.config.profiles import load_profile
 from cilrepro.config.resolve import resolve
 from cilrepro.datasets.images import DatasetInfo, ImageSet, Split, store
@@ -27,7 +28,7 @@ def noise(images: int, folder: Path) -> DatasetInfo:
 
 def measure(data: DatasetInfo, tasks: int, folder: Path) -> str:
     chosen = {"tasks": tasks, "epochs": 1, "eval_every": 0}
-    spec = resolve("mitm", data, load_profile("laptop"), chosen, 0)
+    (spec,) = resolve(Experiment("mitm", data.name, load_profile("laptop"), {"flag": chosen}), data)
     job = Job("mitm", spec, RunFolder(folder / spec.key))
     launch([job], folder, LaunchOptions(device="cpu"))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6  # Linux counts kB

@@ -18,6 +18,7 @@ import pandas as pd
 import torch
 from loops import load_images
 
+from cilrepro.config.experiment import Experiment
 from cilrepro.config.profiles import load_profile
 from cilrepro.config.resolve import resolve, resolve_settings
 from cilrepro.core.loading import load_method
@@ -83,7 +84,8 @@ def runs(side: str, path: str, workers: int, seed: int) -> dict[str, float]:
     catalogue = Catalogue(Path("data"), {})
     prepared, chosen = catalogue.prepare(path), RUNS | {"precision": side}
     with TemporaryDirectory() as out:
-        specs = [resolve(method, prepared, LAPTOP, chosen, seed) for method in METHODS]
+        asked = [Experiment(m, prepared.name, LAPTOP, {"flag": chosen}, [seed]) for m in METHODS]
+        specs = [spec for experiment in asked for spec in resolve(experiment, prepared)]
         jobs = [Job(spec.method, spec, RunFolder(Path(out) / spec.key)) for spec in specs]
         launch(jobs, catalogue.images)
         return {job.name: read_json(job.folder.path / METRICS)["faa"] for job in jobs}

@@ -1,10 +1,9 @@
-"""Computes every run's metrics from its counts."""
+"""Gathers the runs' dumps, and computes every run's metrics from its counts."""
 
 from cilrepro.config.project import Project
 from cilrepro.errors import exit_on_error
-from cilrepro.evaluation.results import Results
+from cilrepro.pipeline.evaluate import evaluate
 
 if __name__ == "__main__":
     with exit_on_error():
-        project = Project.open()
-        Results.gather(project.output("train"), project.experiments).write(project.output("eval"))
+        evaluate(Project.open())

@@ -1,17 +1,22 @@
-# Every experiment, declared once. Each becomes the stage train@PROFILE-NAME, and report.yaml
-# says which tables and figures show it.
+# Every experiment, declared once. report.yaml says which tables and figures show it.
 #
 # A setting comes from the last of these that gives it: the method's published recipe, the
 # profile, the benchmark, params.yaml, the experiment.
-#
-# `trailing_norm: task` is the reading of MITM's Eq. 6 that fits its paper better (docs/results.md).
-# It is not the methods' default, so give it to a variant that you compare with these.
 #
 # `min_acc: true` marks the experiments whose min-ACC is published. The `paper` profile
 # evaluates those after every step.
 #
 # A `budget` lets a profile spend more or less on an experiment than on the others. Experiments
 # that come out the same in a profile are one run, and are trained once.
+
+# Each of these methods has a training stage, train@PROFILE-METHOD. `others` trains all the rest.
+train_stages: [mitm, lwf-ss, logit-distillation, joint, finetune, ewc, lwf, dmc, fetril, efc, lwf-ldc,
+  der, der++, er-ace, x-der, mitm-replay, il-baseline, ucir, podnet, bsce, co2l,
+  fecam, dpcr, apr, mitm-plus, simplecil, ranpac, slda, others]
+
+# What a profile runs, unless params.yaml has `only`. The other profiles run everything.
+only_in:
+  slim: [mitm, lwf-ss, joint, mitm-table4, lwf-ss-table4]
 
 benchmarks:
   cifar100-10: {data: cifar100, settings: {tasks: 10}}
@@ -30,8 +35,8 @@ benchmarks:
 
 experiments:
   # MITM, Table 1 and the figures. Fine-tuning is in no table: it is the floor for the others.
-  mitm: {title: MITM, method: mitm, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true}
-  lwf-ss: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true}
+  mitm: {title: MITM, method: mitm, benchmark: cifar100-10, min_acc: true}
+  lwf-ss: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, min_acc: true}
   joint: {title: Joint training, method: joint, benchmark: cifar100-10}
   finetune: {title: Fine-tuning, method: finetune, benchmark: cifar100-10}
   ewc: {title: EWC, method: ewc, benchmark: cifar100-10, min_acc: true}
@@ -48,7 +53,7 @@ experiments:
   fetril-tinyimagenet: {title: FeTrIL, method: fetril, benchmark: tinyimagenet-10}
   efc-tinyimagenet: {title: EFC, method: efc, benchmark: tinyimagenet-10}
   lwf-ldc-tinyimagenet: {title: LwF+LDC, method: lwf-ldc, benchmark: tinyimagenet-10}
-  mitm-tinyimagenet: {title: MITM, method: mitm, benchmark: tinyimagenet-10, settings: {trailing_norm: task}}
+  mitm-tinyimagenet: {title: MITM, method: mitm, benchmark: tinyimagenet-10}
 
   # MITM, Table 3
   joint-20-steps: {title: Joint training, method: joint, benchmark: cifar100-20}
@@ -56,68 +61,67 @@ experiments:
   lwf-20-steps: {title: LwF, method: lwf, benchmark: cifar100-20, settings: {variant: facil}}
   fetril-20-steps: {title: FeTrIL, method: fetril, benchmark: cifar100-20}
   efc-20-steps: {title: EFC, method: efc, benchmark: cifar100-20}
-  mitm-20-steps: {title: MITM, method: mitm, benchmark: cifar100-20, settings: {trailing_norm: task}}
+  mitm-20-steps: {title: MITM, method: mitm, benchmark: cifar100-20}
 
   # MITM, Table 4
-  mitm-table4: {title: MITM, method: mitm, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: table4}
-  lwf-ss-table4: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: table4}
-  logit-distillation: {title: Logit distillation, method: logit-distillation, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: table4}
+  mitm-table4: {title: MITM, method: mitm, benchmark: cifar100-10, min_acc: true, budget: table4}
+  lwf-ss-table4: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, min_acc: true, budget: table4}
+  logit-distillation: {title: Logit distillation, method: logit-distillation, benchmark: cifar100-10, min_acc: true, budget: table4}
 
   # Table 4's main pair again, at the paper's schedule.
-  mitm-whole: {title: MITM, method: mitm, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: whole}
-  lwf-ss-whole: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: whole}
+  mitm-whole: {title: MITM, method: mitm, benchmark: cifar100-10, min_acc: true, budget: whole}
+  lwf-ss-whole: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, min_acc: true, budget: whole}
 
   # The test of capacity: Table 4's schedule again, on a larger network.
-  mitm-larger-fifth: {title: MITM, method: mitm, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: larger-fifth}
-  lwf-ss-larger-fifth: {title: "LwF-SS, Eq. 6 as a mean", method: lwf-ss, benchmark: cifar100-10, min_acc: true, budget: larger-fifth}
+  mitm-larger-fifth: {title: MITM, method: mitm, benchmark: cifar100-10, min_acc: true, budget: larger-fifth}
+  lwf-ss-larger-fifth: {title: "LwF-SS, Eq. 6 as a mean", method: lwf-ss, benchmark: cifar100-10, settings: {trailing_norm: old}, min_acc: true, budget: larger-fifth}
 
   # MITM, Table 5. With `min_acc`, lambda 1.0 is the same run as `mitm`, and is trained once.
-  mitm-lambda-0.5: {title: "MITM, lambda 0.5", method: mitm, benchmark: cifar100-10, settings: {lambda: 0.5, trailing_norm: task}}
-  mitm-lambda-0.8: {title: "MITM, lambda 0.8", method: mitm, benchmark: cifar100-10, settings: {lambda: 0.8, trailing_norm: task}}
-  mitm-lambda-1.0: {title: "MITM, lambda 1.0", method: mitm, benchmark: cifar100-10, settings: {lambda: 1.0, trailing_norm: task}, min_acc: true}
-  mitm-lambda-1.2: {title: "MITM, lambda 1.2", method: mitm, benchmark: cifar100-10, settings: {lambda: 1.2, trailing_norm: task}}
-  mitm-lambda-2.0: {title: "MITM, lambda 2.0", method: mitm, benchmark: cifar100-10, settings: {lambda: 2.0, trailing_norm: task}}
+  mitm-lambda-0.5: {title: "MITM, lambda 0.5", method: mitm, benchmark: cifar100-10, settings: {lambda: 0.5}}
+  mitm-lambda-0.8: {title: "MITM, lambda 0.8", method: mitm, benchmark: cifar100-10, settings: {lambda: 0.8}}
+  mitm-lambda-1.0: {title: "MITM, lambda 1.0", method: mitm, benchmark: cifar100-10, settings: {lambda: 1.0}, min_acc: true}
+  mitm-lambda-1.2: {title: "MITM, lambda 1.2", method: mitm, benchmark: cifar100-10, settings: {lambda: 1.2}}
+  mitm-lambda-2.0: {title: "MITM, lambda 2.0", method: mitm, benchmark: cifar100-10, settings: {lambda: 2.0}}
 
-  # Eq. 6 as a mean over the old classes, the methods' default. LwF-SS has the same term, so a true
+  # Eq. 6 as a mean over the old classes, the other reading. LwF-SS has the same term, so a true
   # reading has to fit its published row too. The last four schedules are the test of scale.
-  mitm-norm-old: {title: "MITM, Eq. 6 as a mean", method: mitm, benchmark: cifar100-10, min_acc: true}
-  lwf-ss-norm-old: {title: "LwF-SS, Eq. 6 as a mean", method: lwf-ss, benchmark: cifar100-10, min_acc: true}
-  mitm-short: {title: "MITM, Eq. 6 as a mean", method: mitm, benchmark: cifar100-10, budget: short}
-  lwf-ss-short: {title: "LwF-SS, Eq. 6 as a mean", method: lwf-ss, benchmark: cifar100-10, budget: short}
-  mitm-norm-old-fifth: {title: "MITM, Eq. 6 as a mean", method: mitm, benchmark: cifar100-10, min_acc: true, budget: table4}
-  lwf-ss-norm-old-fifth: {title: "LwF-SS, Eq. 6 as a mean", method: lwf-ss, benchmark: cifar100-10, min_acc: true, budget: table4}
-  mitm-half: {title: "MITM, Eq. 6 as a mean", method: mitm, benchmark: cifar100-10, budget: half}
-  lwf-ss-half: {title: "LwF-SS, Eq. 6 as a mean", method: lwf-ss, benchmark: cifar100-10, budget: half}
-  mitm-norm-old-whole: {title: "MITM, Eq. 6 as a mean", method: mitm, benchmark: cifar100-10, min_acc: true, budget: whole}
-  lwf-ss-norm-old-whole: {title: "LwF-SS, Eq. 6 as a mean", method: lwf-ss, benchmark: cifar100-10, min_acc: true, budget: whole}
+  mitm-norm-old: {title: "MITM, Eq. 6 as a mean", method: mitm, benchmark: cifar100-10, settings: {trailing_norm: old}, min_acc: true}
+  lwf-ss-norm-old: {title: "LwF-SS, Eq. 6 as a mean", method: lwf-ss, benchmark: cifar100-10, settings: {trailing_norm: old}, min_acc: true}
+  mitm-short: {title: "MITM, Eq. 6 as a mean", method: mitm, benchmark: cifar100-10, settings: {trailing_norm: old}, budget: short}
+  lwf-ss-short: {title: "LwF-SS, Eq. 6 as a mean", method: lwf-ss, benchmark: cifar100-10, settings: {trailing_norm: old}, budget: short}
+  mitm-norm-old-fifth: {title: "MITM, Eq. 6 as a mean", method: mitm, benchmark: cifar100-10, settings: {trailing_norm: old}, min_acc: true, budget: table4}
+  lwf-ss-norm-old-fifth: {title: "LwF-SS, Eq. 6 as a mean", method: lwf-ss, benchmark: cifar100-10, settings: {trailing_norm: old}, min_acc: true, budget: table4}
+  mitm-half: {title: "MITM, Eq. 6 as a mean", method: mitm, benchmark: cifar100-10, settings: {trailing_norm: old}, budget: half}
+  lwf-ss-half: {title: "LwF-SS, Eq. 6 as a mean", method: lwf-ss, benchmark: cifar100-10, settings: {trailing_norm: old}, budget: half}
+  mitm-norm-old-whole: {title: "MITM, Eq. 6 as a mean", method: mitm, benchmark: cifar100-10, settings: {trailing_norm: old}, min_acc: true, budget: whole}
+  lwf-ss-norm-old-whole: {title: "LwF-SS, Eq. 6 as a mean", method: lwf-ss, benchmark: cifar100-10, settings: {trailing_norm: old}, min_acc: true, budget: whole}
 
   # Eq. 6 divided by one task's classes: the run of `mitm`, and the first seed of `mitm-table4`.
-  mitm-norm-task: {title: "MITM, Eq. 6 by task", method: mitm, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true}
-  mitm-norm-task-fifth: {title: "MITM, Eq. 6 by task", method: mitm, benchmark: cifar100-10,
-    settings: {trailing_norm: task}, min_acc: true, budget: fifth}
+  mitm-norm-task: {title: "MITM, Eq. 6 by task", method: mitm, benchmark: cifar100-10, min_acc: true}
+  mitm-norm-task-fifth: {title: "MITM, Eq. 6 by task", method: mitm, benchmark: cifar100-10, min_acc: true, budget: fifth}
 
   # Another open reading, as one change on top of that one.
   mitm-leader-reset: {title: "MITM, a new leading network for each task", method: mitm, benchmark: cifar100-10,
-    settings: {trailing_norm: task, leading_at_boundary: reset}, budget: fifth}
+    settings: {leading_at_boundary: reset}, budget: fifth}
 
   # MITM, Table 6
   der-buffer500: {title: DER, method: der, benchmark: cifar100-10-buffer500, min_acc: true}
   der++-buffer500: {title: DER++, method: der++, benchmark: cifar100-10-buffer500, min_acc: true}
   er-ace-buffer500: {title: ER-ACE, method: er-ace, benchmark: cifar100-10-buffer500, min_acc: true}
   x-der-buffer500: {title: X-DER, method: x-der, benchmark: cifar100-10-buffer500, min_acc: true}
-  mitm-replay-buffer500: {title: MITM with replay, method: mitm-replay, benchmark: cifar100-10-buffer500, settings: {trailing_norm: task}, min_acc: true}
+  mitm-replay-buffer500: {title: MITM with replay, method: mitm-replay, benchmark: cifar100-10-buffer500, min_acc: true}
   der-buffer200: {title: DER, method: der, benchmark: cifar100-10-buffer200, min_acc: true}
   der++-buffer200: {title: DER++, method: der++, benchmark: cifar100-10-buffer200, min_acc: true}
   er-ace-buffer200: {title: ER-ACE, method: er-ace, benchmark: cifar100-10-buffer200, min_acc: true}
   x-der-buffer200: {title: X-DER, method: x-der, benchmark: cifar100-10-buffer200, min_acc: true}
-  mitm-replay-buffer200: {title: MITM with replay, method: mitm-replay, benchmark: cifar100-10-buffer200, settings: {trailing_norm: task}, min_acc: true}
+  mitm-replay-buffer200: {title: MITM with replay, method: mitm-replay, benchmark: cifar100-10-buffer200, min_acc: true}
 
   # Every method without exemplars whose min-ACC or stability gap is published.
   # `laptop` measures both exactly in these.
-  mitm-exact: {title: MITM, method: mitm, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: exact}
-  lwf-ss-exact: {title: "LwF-SS, Eq. 6 as a mean", method: lwf-ss, benchmark: cifar100-10, min_acc: true, budget: exact}
+  mitm-exact: {title: MITM, method: mitm, benchmark: cifar100-10, min_acc: true, budget: exact}
+  lwf-ss-exact: {title: "LwF-SS, Eq. 6 as a mean", method: lwf-ss, benchmark: cifar100-10, settings: {trailing_norm: old}, min_acc: true, budget: exact}
   efc-exact: {title: EFC, method: efc, benchmark: cifar100-10, min_acc: true, budget: exact}
-  logit-distillation-exact: {title: Logit distillation, method: logit-distillation, benchmark: cifar100-10, settings: {trailing_norm: task}, min_acc: true, budget: exact}
+  logit-distillation-exact: {title: Logit distillation, method: logit-distillation, benchmark: cifar100-10, min_acc: true, budget: exact}
   ewc-exact: {title: EWC, method: ewc, benchmark: cifar100-10, min_acc: true, budget: exact}
   lwf-exact: {title: LwF, method: lwf, benchmark: cifar100-10, min_acc: true, budget: exact}
 
@@ -198,8 +202,8 @@ experiments:
 
   # Beyond the papers. One run under another classifier scores all of them.
   finetune-classifiers: {title: Fine-tuning, method: finetune, benchmark: cifar100-10, settings: &gaussian {classifier: gaussian, eval_every: 0}}
-  lwf-ss-classifiers: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, settings: {<<: *gaussian, trailing_norm: task}}
-  mitm-classifiers: {title: MITM, method: mitm, benchmark: cifar100-10, settings: {<<: *gaussian, trailing_norm: task}}
+  lwf-ss-classifiers: {title: LwF-SS, method: lwf-ss, benchmark: cifar100-10, settings: *gaussian}
+  mitm-classifiers: {title: MITM, method: mitm, benchmark: cifar100-10, settings: *gaussian}
   fecam: {title: FeCAM, method: fecam, benchmark: cifar100-10}
   dpcr: {title: DPCR, method: dpcr, benchmark: cifar100-10}
   dpcr-plain: {title: DPCR without AutoAugment, method: dpcr, benchmark: cifar100-10, settings: {autoaugment: false}}

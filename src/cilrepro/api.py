@@ -9,12 +9,15 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from cilrepro.config.experiment import Experiment
+from cilrepro.config.profiles import load_profile
 from cilrepro.datasets.read_options import ReadOptions
 from cilrepro.errors import Failed, UserError
 from cilrepro.evaluation.metrics import percent
 from cilrepro.files import read_json
 from cilrepro.store.counts import Counts
 from cilrepro.store.folder import METRICS, RECORD, RunFolder
+from cilrepro.store.job import Parent
 
 if TYPE_CHECKING:
     from cilrepro.inference import Classifier
@@ -68,21 +71,25 @@ class Run:
         device: str = "auto",
     ) -> "Run":
         """Does what `cilrepro extend` does, and returns the new run."""
-        from cilrepro.launch.extend import ExtendRequest, extend_once
+        from cilrepro.inference import method_source
+        from cilrepro.launch.extend import extend_once
         from cilrepro.launch.local import LaunchOptions
 
         names = [classes] if isinstance(classes, str) else classes
-        request = ExtendRequest(
+        parent = Parent(
             RunFolder(self.path),
-            _name_or_path(data),
             None if names is None else list(map(str, names)),
-            flip,
-            ReadOptions(label_column, bool(skip_unreadable)),
-            None if auxiliary is None else _name_or_path(auxiliary),
-            None if method is None else fspath(method),
             None if backbone is None else fspath(backbone),
         )
-        extend_once(request, Path(out), LaunchOptions(1, device))
+        experiment = Experiment(
+            method_source(parent.folder, method),
+            _name_or_path(data),
+            flip=flip,
+            read_options=ReadOptions(label_column, bool(skip_unreadable)),
+            auxiliary=None if auxiliary is None else _name_or_path(auxiliary),
+            parent=parent,
+        )
+        extend_once(experiment, Path(out), LaunchOptions(1, device))
         return load_run(out)
 
 
@@ -122,12 +129,17 @@ def run(
 ) -> Run:
     """Does what `cilrepro run` does. `settings` holds its `--set` keys, `tasks` among them."""
     from cilrepro.launch.local import LaunchOptions
-    from cilrepro.launch.single import RunRequest, run_once
+    from cilrepro.launch.single import run_once
 
-    images = _name_or_path(data)
-    size = None if image_size is None else index(image_size)  # NumPy's integers too
-    read_options = ReadOptions(label_column, bool(skip_unreadable))
-    overrides = dict(settings or {})
-    request = RunRequest(fspath(method), images, profile, overrides, size, flip, read_options)
-    run_once(request, index(seed), Path(out), LaunchOptions(1, device))
+    experiment = Experiment(
+        fspath(method),
+        _name_or_path(data),
+        load_profile(profile),
+        {"flag": dict(settings or {})},
+        seeds=[index(seed)],  # NumPy's integers too
+        image_size=None if image_size is None else index(image_size),
+        flip=flip,
+        read_options=ReadOptions(label_column, bool(skip_unreadable)),
+    )
+    run_once(experiment, Path(out), LaunchOptions(1, device))
     return load_run(out)

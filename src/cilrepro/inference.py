@@ -18,7 +18,6 @@ from cilrepro.data.images import ImageFormat
 from cilrepro.datasets.image_files import as_test_image
 from cilrepro.errors import UserError
 from cilrepro.evaluation.evaluator import batch_size
-from cilrepro.store.extension import ExtendedSpec
 from cilrepro.store.folder import MODEL, RunFolder
 from cilrepro.store.method_copies import trusted_source
 from cilrepro.store.migrations.method_names import with_current_names
@@ -75,7 +74,7 @@ class Classifier(nn.Module):
         sizes, class_counts = spec.task_sizes, record["class_counts"]
         if task is not None and task != len(sizes):
             file = _earlier_model(folder, task, len(sizes), method_class.incremental)
-            for run in reversed(spec.extends if isinstance(spec, ExtendedSpec) else []):
+            for run in reversed(spec.extends):
                 if task <= run.tasks:  # it was built for the classes known then
                     sizes, class_counts = sizes[: run.tasks], run.class_counts
         hardware, self._data = Hardware(find_device(device)), data

@@ -25,6 +25,11 @@ class FrozenModel(BaseModel):
         return [field.alias or name for name, field in cls.model_fields.items()]
 
     @classmethod
+    def free_beside(cls, own: type["FrozenModel"]) -> bool:
+        """False beside a method that has a setting of the same name, which stays the method's."""
+        return not set(cls.names()) & set(own.names())
+
+    @classmethod
     def pick(cls, values: dict[str, Any], where: str = "settings") -> Self:
         """Builds the model from its own keys in a run's flat settings, and ignores the rest."""
         return cls.parse({key: values[key] for key in cls.names() if key in values}, where)
@@ -54,15 +59,3 @@ class FrozenModel(BaseModel):
         field = cls.model_fields.get(str(problem["loc"][0]))
         meaning = f" ({field.description})" if field and field.description else ""
         return f"{key} is {problem['input']!r}. {problem['msg']}{form}.{meaning}"
-
-
-class OptionalSettings(FrozenModel):
-    """Settings of every method that a run lists only once one of them leaves its default.
-
-    So adding such a group changes no existing run's key.
-    """
-
-    @classmethod
-    def free_beside(cls, own: type[FrozenModel]) -> bool:
-        """False for a method that has a setting of the same name, which stays the method's."""
-        return not set(cls.names()) & set(own.names())

@@ -18,6 +18,7 @@ _NOT_BEHAVIOUR = ("ctx", "kind", "type_comment", "type_ignores")
 class Syntax:
     hash: str  # independent of comments, docstrings, formatting and the Python version
     imports: tuple[tuple[int, str], ...]  # the relative level and name of each possible module
+    revision: int = 1  # the value of its constant REVISION
 
 
 @cache
@@ -27,7 +28,15 @@ def parse(source: bytes) -> Syntax:
         tree = ast.parse(source)
     except (SyntaxError, ValueError):
         return Syntax(digest(source.hex()), ())
-    return Syntax(digest(_plain(tree)), tuple(_imports(tree)))
+    return Syntax(digest(_plain(tree)), tuple(_imports(tree)), _revision(tree))
+
+
+def _revision(tree: ast.Module) -> int:
+    for node in tree.body:
+        match node:
+            case ast.Assign([ast.Name("REVISION")], ast.Constant(int(number))):
+                return number
+    return 1
 
 
 def _plain(node: object) -> object:

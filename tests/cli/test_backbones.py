@@ -11,12 +11,11 @@ from huggingface_hub import constants
 from PIL import Image
 from safetensors.torch import load_file, save_file
 from support import backbones, tiny
+from support.jobs import spec_for
 from support.projects import COLOURS
 
 from cilrepro import api
 from cilrepro.config.backbones import backbone_fingerprints, describe_backbone
-from cilrepro.config.profiles import load_profile
-from cilrepro.config.resolve import resolve
 from cilrepro.core.backbone_source import BackboneSource
 from cilrepro.datasets.named import NAMED
 from cilrepro.errors import UserError
@@ -173,9 +172,7 @@ def test_every_method_starts_from_the_given_weights_or_is_refused(tmp_path, meth
     if method in REFUSED:
         chosen = {"backbone": str(file), "framework": " " in method}
         with pytest.raises(UserError, match=REFUSED[method]):
-            resolve(
-                method.split()[0], NAMED["digits"].outline("x"), load_profile("quick"), chosen, 0
-            )
+            spec_for(method.split()[0], NAMED["digits"].outline("x"), "quick", chosen)
         return
     run = tiny.runner(method, backbone=str(file), epochs=1, tasks=2, eval_every=0)
     given = load_file(tmp_path / "weights.safetensors")["0.weight"]

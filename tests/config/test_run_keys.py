@@ -1,9 +1,7 @@
 """A run's key follows the code that it executes, and nothing else."""
 
-import json
 import os
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -35,7 +33,6 @@ def package(tmp_path, monkeypatch):
     """A copy of the package, for `code` to read in place of the real one."""
     copy = shutil.copytree(code.PACKAGE, tmp_path / "src/cilrepro")
     monkeypatch.setattr(code, "PACKAGE", copy)
-    monkeypatch.setattr(code, "LEDGER", copy / "config/ledger.json")
     monkeypatch.setattr("cilrepro.method_files.PACKAGE", copy)
     return copy
 
@@ -109,42 +106,15 @@ def test_the_key_misses_no_module_that_a_run_loads():
     loaded = shell(ROOT, sys.executable, "-c", program.format(modules)).split()
     covered = {module for name in built_in() for module in code_files(name)}
     others = {m.split(".")[1] for m in loaded if m.startswith("cilrepro.") and m not in covered}
-    assert others == {"errors", "files", "settings", "datasets", "weights", "syntax"}
+    assert others == {"errors", "files", "settings", "datasets", "weights", "syntax", "own_files"}
 
 
-def test_the_ledger_keeps_a_key_for_the_entered_code_alone(package, tmp_path):
+def test_a_user_s_revision_rises_with_that_of_a_method_that_it_imports(package, tmp_path):
     (mine := tmp_path / "mine.py").write_text("from cilrepro.methods.mitm import MITM\n")
-    before = code_hash("mitm"), code_hash(str(mine))
-    old = {"mitm": before[0], code.SHARED: code.shared_code_hash()}
-    append(package / "training/runner.py", "REFACTORED = 1\n")
-    entries = {name: {"old": old[name], "new": code.present_hash(name)} for name in old}
-    code.LEDGER.write_text(json.dumps(entries))
-    assert (code_hash("mitm"), code_hash(str(mine))) == before
-    append(package / "methods/mitm.py", "CHANGED = 1\n")
-    assert code_hash("mitm") != before[0] and code_hash(str(mine)) != before[1]
-
-
-@pytest.mark.tools
-def test_the_ledger_takes_a_refactor_and_refuses_a_change_of_result(project):
-    methods = project / "src/cilrepro/methods"
-    for name, file in built_in().items():
-        if name not in ("finetune", "joint", "lwf-ss"):
-            (methods / file.name).unlink()
-    backbones = project / "src/cilrepro/models/backbones.py"
-    append(backbones, "BACKBONES = {name: convnet for name in ('convnet', 'resnet10-small')}\n")
-    ledger = project / "src/cilrepro/config/ledger.json"
-    ledger.write_text("{}")
-    for words in (["init", "-q"], ["add", "src"], ["commit", "-qm", "Before"]):
-        subprocess.run(["git", *words], cwd=project, check=True)
-    hashes = "from cilrepro.config.code_hash import code_hash as h; print(h('joint'), h('lwf-ss'))"
-    before = shell(project, sys.executable, "-c", hashes).split()
-    append(methods / "joint.py", "UNUSED = 1\n")
-    changed = (methods / "lwf_ss.py").read_text().replace('"trailing": ', '"trailing": 1.0001 * ')
-    (methods / "lwf_ss.py").write_text(changed)
-    output = shell(project, sys.executable, "-m", "cilrepro", "ledger", "HEAD", status=1)
-    assert "the weights differ" in output and list(json.loads(ledger.read_text())) == ["joint"]
-    after = shell(project, sys.executable, "-c", hashes).split()
-    assert after[0] == before[0] and after[1] != before[1]
+    before = [code.revision(name) for name in (str(mine), "mitm", "joint")]
+    append(package / "methods/mitm.py", "REVISION = 3\n")
+    assert before == [1, 1, 1]
+    assert [code.revision(name) for name in (str(mine), "mitm", "joint")] == [3, 3, 1]
 
 
 def write_method(folder, factor):

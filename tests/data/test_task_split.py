@@ -6,16 +6,17 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from support.jobs import spec_for
 from support.projects import paint
 
 from cilrepro.cli.options import parse_settings
+from cilrepro.config.prepared import current_catalogue
 from cilrepro.data.task_split import TaskSplit
-from cilrepro.launch.single import RunRequest
 
 
 def spec(*words):
-    study = RunRequest("finetune", "digits", "quick", parse_settings(list(words)))
-    return study.spec(study.catalogue.prepare("digits"), 0, {}, None)
+    data = current_catalogue().prepare("digits")
+    return spec_for("finetune", data, "quick", parse_settings(list(words)))
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 import torch
 from support import tiny
+from support.jobs import plan
 from support.projects import edit_yaml
 
 from cilrepro.config.project import Project
@@ -21,7 +22,6 @@ from cilrepro.evaluation.results import Results
 from cilrepro.models.attention import TwoPath
 from cilrepro.models.backbones import BACKBONES
 from cilrepro.models.norms import fold_batch_norm
-from cilrepro.pipeline.plan import plan
 from cilrepro.store.folder import RunFolder
 from cilrepro.training.checkpoint import Checkpoint
 

@@ -5,10 +5,9 @@ from dataclasses import replace
 import pytest
 import torch
 from support import tiny
+from support.jobs import spec_for
 from support.worked import close, floats, make, paper, task, update
 
-from cilrepro.config.profiles import load_profile
-from cilrepro.config.resolve import resolve
 from cilrepro.core import ClassStatistics, Task
 from cilrepro.core.loading import load_method
 from cilrepro.datasets.named import NAMED
@@ -128,7 +127,7 @@ def test_the_projection_does_not_depend_on_the_classes():
 def test_the_published_protocol_is_kept_on_real_images_and_offline_on_the_stand_in(method, own):
     def spec(profile, data):
         chosen = {"protocol": "published", "class_order": 1993, "epochs": 3} | own
-        return resolve(method, NAMED[data].outline(data), load_profile(profile), chosen, 0)
+        return spec_for(method, NAMED[data].outline(data), profile, chosen)
 
     real, stand_in = spec("laptop", "cifar100"), spec("quick", "digits")
     assert real.departures == [] and real.key == spec("quick", "cifar100").key

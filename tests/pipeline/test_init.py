@@ -1,10 +1,11 @@
 """`cilrepro init`: an empty project, and a project inside a git repository."""
 
 import re
+import shutil
 from pathlib import Path
 
 from support.dumps import dump
-from support.projects import shell
+from support.projects import ROOT, shell
 
 from cilrepro.config.project import Project
 from cilrepro.pipeline.plan import planned_jobs
@@ -37,3 +38,19 @@ def test_a_repository_gets_no_nested_one_and_keeps_its_ignored_files(cli):
     assert "Added the project's lines to .gitignore" in cli("init", ".", "--empty")[1]
     lines = Path(".gitignore").read_text().splitlines()
     assert lines[:2] == ["*.csv", "scratch"] and "/data/*/" in lines
+
+
+def test_a_project_of_the_last_release_stops_with_the_step_that_upgrades_it(cli, tmp_path):
+    shutil.unpack_archive(ROOT / "tests/formats/project-0.2.zip", tmp_path)
+    before = Path("dvc.yaml").read_bytes()
+    assert "cilrepro init --upgrade ." in shell(
+        tmp_path, "sh", "stages/run.sh", "prepare", status=2
+    )
+    assert cli("init", "--upgrade", ".")[0] == 0 and Path("dvc.yaml.old").read_bytes() == before
+    assert Path("dvc.yaml").read_bytes() == (ROOT / "dvc.yaml").read_bytes()
+    shell(tmp_path, "sh", "stages/run.sh", "prepare")
+    only = ["mitm", "mitm-norm-old", "lwf-ss-exact", "mitm-larger"]
+    readings = [job.spec.settings["trailing_norm"] for job in planned_jobs(Project.open(), only)]
+    assert readings == ["task", "old", "old", "task"]
+    assert Project.open().stage_of("mitm-norm-old") == "mitm"
+    assert "up to date" in cli("init", "--upgrade", ".")[1]

@@ -1,20 +1,19 @@
 """The key `settings` of params.yaml, which `dvc exp run -S +settings.KEY=VALUE` writes."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from dvc.utils.hydra import apply_overrides
 from support.dumps import declare
+from support.jobs import plan
 from support.projects import ROOT, edit_yaml, shell
 from support.studies import set_params, study
 
 from cilrepro.config.project import Project
 from cilrepro.errors import UserError
 from cilrepro.files import read_json
-from cilrepro.pipeline.plan import plan, planned_jobs
+from cilrepro.pipeline.plan import planned_jobs
 from cilrepro.pipeline.prepare import write_fingerprints
-from cilrepro.reporting.analysis.changes import changed_settings
 
 
 @pytest.fixture(autouse=True)
@@ -81,15 +80,17 @@ def test_a_run_that_is_not_as_declared_is_known_by_its_spec(folder):
     declare(folder, {"example": {"data": "digits", "settings": settings}})
     before = specs()
     set_params(settings={"task_sizes": [3, 1], "class_order": 7, "pace": 0.5, "eval_every": 5})
-    after, project = specs(), Project.open()
-    project = replace(project, params=project.params.model_copy(update={"overrides": None}))
+    after = specs()
 
     def changed(name, found):
-        return set(changed_settings(project, name, found[name])) - {"backbone", "epochs"}
+        return set(found[name].changes) - {"backbone", "epochs"}
 
     assert changed("mine", before) == changed("slow", before) == set()
     assert changed("mine", after) == {"task_sizes", "class_order", "pace"}
     assert changed("slow", after) == {"task_sizes", "class_order"}
+    keys = ("momentum", "epochs", "lr", "class_order", "pace")
+    origins = ["recipe", "profile", "benchmark", "params", "experiment"]
+    assert [after["slow"].origins[key] for key in keys] == origins
 
 
 @pytest.mark.tools
@@ -102,7 +103,7 @@ def test_dvc_reruns_only_what_a_setting_reaches_and_plots_both_revisions(folder)
     shell(inner, "git", "add", "--all", ".")
     shell(inner, "git", "commit", "--message", "Start")
     output = shell(inner, "dvc", "exp", "run", "--temp", "-n", "quick", "-S", "+settings.pace=0.5")
-    assert "mine, seed 0 finished" in output and "train quick base" not in output
+    assert "mine, seed 0 finished" in output and "base, seed 0 finished" not in output
     assert not (inner / ".git").exists()
 
     shell(inner, "dvc", "plots", "diff", "HEAD", "quick")

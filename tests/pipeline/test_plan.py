@@ -9,8 +9,10 @@ import numpy as np
 import pytest
 from support import tiny
 from support.dumps import declarations
+from support.jobs import plan
 from support.projects import ROOT, edit_yaml, paint, shell
 
+from cilrepro.config.inputs import Input
 from cilrepro.config.profiles import load_profile
 from cilrepro.config.project import Project
 from cilrepro.config.resolve import resolve_settings
@@ -19,8 +21,7 @@ from cilrepro.core.loading import load_method
 from cilrepro.datasets.images import ImageSet, Split
 from cilrepro.errors import UserError
 from cilrepro.pipeline import plan as plan_module
-from cilrepro.pipeline.plan import plan, write_plans
-from cilrepro.pipeline.prepare import Input
+from cilrepro.pipeline.plan import write_plans
 from cilrepro.reporting.analysis.layout import Layout
 from cilrepro.training.runner import Runner
 

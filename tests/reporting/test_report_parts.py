@@ -77,10 +77,10 @@ def test_what_laptop_shows_together_has_one_network_and_one_share_of_its_schedul
     groups |= {claim.text: claim.experiments() for claim in layout.claims}
 
     def scales(names):
-        found = [project.scale_of(project.experiments[name]) for name in names]
+        found = [project.experiments[name].profile for name in names]
         recipe = {"epochs": 100}  # MITM's
         return {
-            (each.scale("", recipe)["epochs"], each.lr_factor, each.settings["backbone"])
+            ((recipe | each.scale("", recipe))["epochs"], each.lr_factor, each.settings["backbone"])
             for each in found
         }
 

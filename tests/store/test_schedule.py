@@ -1,41 +1,43 @@
-"""The schedule that stands beside a number is the one that the method plans."""
+"""The schedule that stands beside a number is the one that the run planned."""
+
+from pathlib import Path
 
 import pytest
 from support.dumps import images
 from support.worked import paper
 
-from cilrepro.config.resolve import trains_no_network
-from cilrepro.contracts.tiny import MethodUnderTest
-from cilrepro.core import Fit
-from cilrepro.method_files import built_in
-from cilrepro.store.spec import RunSpec
+from cilrepro.api import run
+from cilrepro.method_files import method_file
+from cilrepro.store.folder import RunFolder
+from cilrepro.store.migrations.run_records import upgraded
+from cilrepro.store.record import RunRecord
+
+SMALL = {"classes": 4, "tasks": 2, "epochs": 1, "lr": 0.007, "eval_every": 0}
 
 
-def spec_of(method, settings, tasks=3):
-    return RunSpec(
-        method=method,
-        seed=0,
-        settings=settings,
-        departures=[],
-        task_sizes=[2] * tasks,
-        class_order=list("abcdef"),
-        data=images("digits"),
-        code="",
-        frozen=method in built_in() and trains_no_network(method, settings),
-    )
+def planned(method, folder):
+    record = RunFolder(run(method, "digits", folder / "out", settings=SMALL).path).spec()
+    return [[(fit.epochs, fit.lr) for fit in task] for task in record.fits], record.schedule()
 
 
-@pytest.mark.parametrize("method", sorted(built_in().keys() - {"joint"}))
-def test_a_stated_schedule_is_the_planned_one(method):
-    under_test = MethodUnderTest(method, {"epochs": 7, "lr": 0.007})
-    run, spec = under_test.runner(), spec_of(method, under_test._settings({}))
-    first, later = (
-        [(p.schedule.epochs, p.schedule.lr) for p in run.method.plan(task) if isinstance(p, Fit)]
-        for task in run.tasks[:2]
-    )
-    assert first[:1] == ([] if spec.frozen else [spec.first_schedule])
-    assert ((7, 0.007) in later) == spec.trains_later_tasks
-    assert spec.trains_later_tasks == spec.schedule().startswith("7 epochs a task at rate 0.007")
+def test_a_run_records_what_its_method_planned_whatever_its_settings_say(tmp_path):
+    source = method_file("finetune").read_text()
+    assert source.count("self.settings") == 1
+    longer = "self.settings.replace(epochs=3 - task.index, lr=0.02 / (1 + task.index))"
+    (mine := tmp_path / "mine.py").write_text(source.replace("self.settings", longer))
+    fits, words = planned(mine, tmp_path)
+    assert fits == [[(3, 0.02)], [(2, 0.01)]]
+    assert words == "2 epochs a task at rate 0.01 (3 at 0.02 in the first)"
+
+
+def test_joint_training_plans_one_task(tmp_path):
+    assert planned("joint", tmp_path) == ([[(1, 0.007)]], "1 epoch a task at rate 0.007")
+
+
+def migrated(method, settings, tasks=3):
+    record = {"format": 1, "method": method, "seed": 0, "settings": settings, "departures": []}
+    record |= {"task_sizes": [2] * tasks, "class_order": [], "data": images("digits"), "code": ""}
+    return RunRecord.pick(upgraded(record, Path()))
 
 
 @pytest.mark.parametrize(
@@ -49,11 +51,11 @@ def test_a_stated_schedule_is_the_planned_one(method):
         ("fecam", 3, "200 epochs at rate 0.1 in the first task alone"),
     ],
 )
-def test_a_schedule_names_a_first_task_that_differs(method, tasks, words):
-    spec = spec_of(method, paper(method), tasks)
-    assert spec.schedule() == words and spec.describe().endswith(f", {words}")
+def test_a_run_of_an_earlier_format_gets_the_schedule_that_its_method_had(method, tasks, words):
+    record = migrated(method, paper(method), tasks)
+    assert record.schedule() == words and record.describe().endswith(f", {words}")
 
 
 def test_no_meaning_is_guessed_for_the_settings_of_a_users_method():
-    spec = spec_of("mine.py", {"epochs": 1, "lr": 0.5, "first_epochs": 30})
-    assert spec.schedule() == "1 epoch a task at rate 0.5"
+    record = migrated("mine.py", {"epochs": 1, "lr": 0.5, "first_epochs": 30})
+    assert record.schedule() == "1 epoch a task at rate 0.5"

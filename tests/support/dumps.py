@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from cilrepro.config.code_hash import code_hash
+from cilrepro.config.code_hash import code_hash, revision
 from cilrepro.config.project import Project
 from cilrepro.datasets.images import DatasetInfo
 from cilrepro.datasets.named import NAMED
@@ -50,16 +50,19 @@ def dump(
             "seed": seed,
             "settings": recipe | experiment.settings | departures,
             "departures": list(departures),
+            "changes": list(departures),
             "task_sizes": [3, 1],
             "class_order": CLASSES,
-            "data": images(project.data_of(experiment)),
+            "data": images(experiment.data),
+            "revision": revision(experiment.method) if experiment.method in built_in() else 1,
             "code": present_hash(experiment.method) if experiment.method in built_in() else "",
         }
         | (fields or {})
     )
     folder = RunFolder((into or project.output("train")) / name / f"seed-{seed}")
     folder.path.mkdir(parents=True, exist_ok=True)
-    folder.describe(spec, device="none", min_acc_exact=exact)
+    fit = {"name": "main", "epochs": spec.settings["epochs"], "lr": spec.settings["lr"]}
+    folder.describe(spec, fits=[[fit]] * 2, device="none", min_acc_exact=exact)
     last = 11 if exact else 18
     ends = [(9, 1, 1, 90, 100), (last, 2, 1, final, 100), (last, 2, 2, final, 100)]
     curve = sorted([*ends, (10, 2, 1, 20, 100)])

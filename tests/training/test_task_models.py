@@ -4,11 +4,10 @@ from pathlib import Path
 
 import pytest
 from support.extending import BRIEF
+from support.jobs import spec_for
 from support.tiny import CPU
 
 from cilrepro import api
-from cilrepro.config.profiles import load_profile
-from cilrepro.config.resolve import resolve
 from cilrepro.launch.execute import execute
 from cilrepro.store.job import Job
 
@@ -38,7 +37,7 @@ def test_runs_that_share_their_training_each_keep_their_models(catalogue, photos
     data, kept = catalogue.prepare(str(photos)), {"keep_tasks": True}
     classifiers = [kept | {"classifier": name} for name in ("ridge", "gaussian")]
     for chosen in ({}, kept, *classifiers):
-        spec = resolve("lwf-ss", data, load_profile("quick"), BRIEF | chosen, 0)
+        spec = spec_for("lwf-ss", data, "quick", BRIEF | chosen)
         job = Job.stored("one", spec, tmp_path / "runs", tmp_path / "events")
         list(execute(job, catalogue.images, CPU))
         if chosen:

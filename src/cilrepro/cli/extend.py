@@ -7,7 +7,10 @@ import typer
 from typer import Argument, Option
 
 from cilrepro.cli import options
+from cilrepro.config.experiment import Experiment
 from cilrepro.datasets.read_options import ReadOptions
+from cilrepro.store.folder import RunFolder
+from cilrepro.store.job import Parent
 
 app = typer.Typer()
 
@@ -38,17 +41,23 @@ def extend(
     from cilrepro.api import load_run
     from cilrepro.cli.printing import print_metrics, print_old_and_new
     from cilrepro.files import read_yaml
-    from cilrepro.launch.extend import ExtendRequest, extend_once
+    from cilrepro.inference import method_source
+    from cilrepro.launch.extend import extend_once
     from cilrepro.launch.local import LaunchOptions
-    from cilrepro.store.folder import RunFolder
 
     names = None if classes is None else [name.strip() for name in classes.split(",")]
     if classes and classes.startswith("[") and classes.endswith("]"):  # for names with commas
         names = list(map(str, read_yaml(classes, as_text=True)))
-    run, read_options = RunFolder(load_run(folder).path), ReadOptions(label_column, skip_unreadable)
-    file = None if backbone is None else str(backbone)
-    request = ExtendRequest(run, data, names, flip, read_options, auxiliary, method, file)
-    extend_once(request, out, LaunchOptions(1, device, capture, compile))
+    run = RunFolder(load_run(folder).path)
+    experiment = Experiment(
+        method_source(run, method),
+        data,
+        flip=flip,
+        read_options=ReadOptions(label_column, skip_unreadable),
+        auxiliary=auxiliary,
+        parent=Parent(run, names, None if backbone is None else str(backbone)),
+    )
+    extend_once(experiment, out, LaunchOptions(1, device, capture, compile))
     done = load_run(out)
     print_old_and_new(done)
     print()

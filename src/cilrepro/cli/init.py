@@ -16,10 +16,17 @@ def init(
     empty: Annotated[
         bool, Option("--empty", help="One example benchmark, and none of the papers' experiments.")
     ] = False,
+    upgrade: Annotated[
+        bool, Option("--upgrade", help="Bring an earlier version's project up to date.")
+    ] = False,
 ) -> None:
     """Write a new pipeline project."""
     from cilrepro.pipeline.init import write_project
+    from cilrepro.pipeline.upgrade import upgrade_project
 
+    if upgrade:
+        print(*upgrade_project(folder.expanduser()), sep="\n")
+        return
     for remark in write_project(folder := folder.expanduser(), empty):
         print(remark)
     print(

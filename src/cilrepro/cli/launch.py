@@ -50,8 +50,8 @@ def launch(
     runs, options = planned_jobs(project, only), LaunchOptions(jobs, device, capture, compile)
     for line in _data_notices(project, only):
         print(line)
-    if recorder := Recorder(project) if record else None:
-        runs = recorder.wanted(runs)
+    if recorder := Recorder(project, runs) if record else None:
+        runs = recorder.wanted()
     if dry_run:
         print(*estimate(runs, options), sep="\n")
         return
@@ -92,7 +92,7 @@ def _data_notices(project: Project, only: list[str] | None) -> list[str]:
     """A notice for each unavailable data set. Raises if `only` names a run on an absent one."""
     catalogue, lines = project.catalogue, []
     for name in only or project.wanted:
-        inputs = project.inputs_of(project.experiments[name])
+        inputs = project.experiments[name].sets
         absent = list(filter(catalogue.absent, inputs))
         if absent and only:
             raise UserError(f"{name} needs {absent[0]}, which is absent. {NAMED[absent[0]].needs}")

@@ -29,8 +29,10 @@ BackboneFile = Annotated[
     Path | None, Option(help="The backbone's file, for a run that someone else's file made.")
 ]
 Flip = Annotated[bool, Option(help="Whether training may flip an image left to right.")]
-Profile = Annotated[str, Option(help="quick, laptop or paper.")]
-ProfileName = Annotated[str | None, Option(help="quick, laptop or paper. Default: params.yaml's.")]
+Profile = Annotated[str, Option(help="quick, laptop, slim or paper.")]
+ProfileName = Annotated[
+    str | None, Option(help="quick, laptop, slim or paper. Default: params.yaml's.")
+]
 Tasks = Annotated[int | None, Option(help="Default: 10, or fewer to give each two classes.")]
 Set = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="See `cilrepro list METHOD`.")

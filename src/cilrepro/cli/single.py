@@ -9,6 +9,8 @@ import typer
 from typer import Argument, Option
 
 from cilrepro.cli import options
+from cilrepro.config.experiment import Experiment
+from cilrepro.config.profiles import load_profile
 from cilrepro.datasets.read_options import ReadOptions
 from cilrepro.errors import Failed, UserError
 
@@ -36,12 +38,19 @@ def run(
     from cilrepro.api import load_run
     from cilrepro.cli.printing import print_classifiers, print_metrics
     from cilrepro.launch.local import LaunchOptions
-    from cilrepro.launch.single import RunRequest, run_once
+    from cilrepro.launch.single import run_once
 
-    overrides = options.parse_settings(set_, tasks)
-    read_options = ReadOptions(label_column, skip_unreadable)
-    request = RunRequest(method, data, profile, overrides, image_size, flip, read_options)
-    run_once(request, seed, out, LaunchOptions(1, device, capture, compile))
+    experiment = Experiment(
+        method,
+        data,
+        load_profile(profile),
+        {"flag": options.parse_settings(set_, tasks)},
+        seeds=[seed],
+        image_size=image_size,
+        flip=flip,
+        read_options=ReadOptions(label_column, skip_unreadable),
+    )
+    run_once(experiment, out, LaunchOptions(1, device, capture, compile))
     done = load_run(out)
     print_metrics(done)
     print_classifiers(done)
@@ -73,17 +82,22 @@ def tune(
 ) -> None:
     """Choose settings on a validation split of the training images."""
     from cilrepro.launch.local import LaunchOptions
-    from cilrepro.launch.single import RunRequest
     from cilrepro.launch.tune import Search
 
-    overrides = options.parse_settings(set_, tasks)
-    read_options = ReadOptions(label_column, skip_unreadable)
-    request = RunRequest(method, data, profile, overrides, image_size, flip, read_options)
-    values = options.parse_grid(grid + (more or []))
-    search = Search(request, values, sorted(set(seed or [0])), metric, validation)
+    experiment = Experiment(
+        method,
+        data,
+        load_profile(profile),
+        {"flag": options.parse_settings(set_, tasks)},
+        seeds=sorted(set(seed or [0])),
+        image_size=image_size,
+        flip=flip,
+        read_options=ReadOptions(label_column, skip_unreadable),
+    )
+    search = Search(experiment, options.parse_grid(grid + (more or [])), metric, validation)
     table, best = search.run(out := out.expanduser(), LaunchOptions(jobs, device))
     words = ["cilrepro", "run", method, "--data", data, "--profile", profile]
-    words += read_options.flags()
+    words += experiment.read_options.flags()
     if not flip:
         words.append("--no-flip")
     for flag, value in (("--tasks", tasks), ("--image-size", image_size)):

@@ -1,9 +1,8 @@
 """Resolves the setting `backbone`, where it names a timm model, a folder or a user's file."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
-from cilrepro.config.paths import project_home
+from cilrepro.config.paths import located
 from cilrepro.errors import UserError, nearest
 from cilrepro.files import digest
 from cilrepro.weights.info import TIMM, BackboneInfo, is_external, is_path
@@ -21,12 +20,12 @@ def describe_backbone(backbone: str) -> BackboneInfo | None:
     backbone = with_prefix(backbone)
     if backbone.startswith(TIMM):
         model = backbone.removeprefix(TIMM)
-        return describe_timm(f"{TIMM}{_located(model).absolute()}" if is_path(model) else backbone)
+        return describe_timm(f"{TIMM}{located(model).absolute()}" if is_path(model) else backbone)
     if not is_external(backbone):
         return None
     from cilrepro.core.backbone_source import describe_file
 
-    if not (file := _located(backbone)).is_file():
+    if not (file := located(backbone)).is_file():
         hint = nearest(str(file), map(str, file.parent.glob("*.py")))
         raise UserError(f"The backbone's file {backbone} does not exist.{hint}")
     remember(info := describe_file(file), file)
@@ -38,9 +37,3 @@ def backbone_fingerprints(backbones: Iterable[object]) -> dict[str, str]:
     names = sorted({name for name in backbones if isinstance(name, str)})
     described = filter(None, map(describe_backbone, names))
     return {f"backbone {n}": digest(info.model_dump()) for n, info in enumerate(described)}
-
-
-def _located(name: str) -> Path:
-    """A copy that `dvc exp run` works in lacks the files that git ignores."""
-    path = Path(name).expanduser()
-    return path if path.exists() else project_home() / path

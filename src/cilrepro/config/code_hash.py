@@ -3,15 +3,14 @@
 from functools import cache
 from pathlib import Path
 
-from cilrepro.files import PACKAGE, digest, read_json
+from cilrepro.files import PACKAGE, digest
 from cilrepro.method_files import built_in, method_file
 from cilrepro.syntax import follow_imports, imported_names, local_modules, module_file, parse
 
-LEDGER = Path(__file__).with_name("ledger.json")
-SHARED = "shared code"  # its name in the ledger, beside the methods' names
 _RUNNER = "cilrepro.training.runner"
 # Not hashed: these affect no result, and fingerprints cover `datasets` and `weights`.
-_PLUMBING = ("errors", "files", "settings", "datasets", "weights", "method_files", "syntax")
+_PLUMBING = {"errors", "files", "settings", "datasets", "weights"}
+_PLUMBING |= {"method_files", "own_files", "syntax"}
 # What a user's method may build on.
 _SHARED_PACKAGES = ("data", "models", "core", "methods/shared")
 _our_module_file = cache(module_file)  # where a file is, and not what it holds
@@ -28,39 +27,30 @@ def code_files(method: str) -> dict[str, Path]:
 
 
 def code_hash(method: str) -> str:
-    """The hash of a method's code. It ignores comments, docstrings and refactors in the ledger."""
-    if not method.endswith(".py"):
-        return _through_ledger(method)
-    # Our modules are hashed through the ledger, so that a refactor keeps users' keys too.
-    files, shared = code_files(method), _shared_files()
-    bases = [name for name, file in built_in().items() if _module_name(file) in files]
-    covered = {*shared, *(module for name in bases for module in code_files(name))}
-    rest = {name: file for name, file in files.items() if name not in covered}
-    return digest([shared_code_hash(), list(map(code_hash, bases)), _hash_files(rest)])
+    """The hash of a method's code. It ignores comments, docstrings and formatting."""
+    return _hash_files(code_files(method))
 
 
 def shared_code_hash() -> str:
-    return _through_ledger(SHARED)
+    """The hash of all that a user's method may build on."""
+    files = [file for package in _SHARED_PACKAGES for file in (PACKAGE / package).rglob("*.py")]
+    return _hash_files(_with_imports([_RUNNER, *map(_module_name, files)]))
 
 
-def present_hash(name: str) -> str:
-    """The hash of a built-in method's code or of the shared code, without the ledger."""
-    return _hash_files(_shared_files() if name == SHARED else code_files(name))
+def revision(method: str) -> int:
+    """A built-in method's `REVISION`, which is raised when its results change on purpose.
 
-
-def _through_ledger(name: str) -> str:
-    """The current hash, or an earlier version's if the ledger says that their results are equal."""
-    present, entry = present_hash(name), read_json(LEDGER).get(name, {})
-    return entry["old"] if entry.get("new") == present else present
+    A user's method has one that rises with those of the built-in methods that it imports.
+    """
+    if not method.endswith(".py"):
+        return parse(method_file(method).read_bytes()).revision
+    imported = code_files(method)
+    bases = [name for name, file in built_in().items() if _module_name(file) in imported]
+    return 1 + sum(revision(name) - 1 for name in bases)
 
 
 def _hash_files(files: dict[str, Path]) -> str:
     return digest({name: parse(file.read_bytes()).hash for name, file in files.items()})
-
-
-def _shared_files() -> dict[str, Path]:
-    files = [file for package in _SHARED_PACKAGES for file in (PACKAGE / package).rglob("*.py")]
-    return _with_imports([_RUNNER, *map(_module_name, files)])
 
 
 def _with_imports(names: list[str]) -> dict[str, Path]:

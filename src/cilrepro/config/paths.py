@@ -9,6 +9,12 @@ def project_home() -> Path:
     return Path(os.environ.get("DVC_ROOT", "."))
 
 
+def located(name: str) -> Path:
+    """Looks in the real project too, since a copy of it lacks the files that git ignores."""
+    path = Path(name).expanduser()
+    return path if path.exists() else project_home() / path
+
+
 def run_store(home: Path) -> Path:
     """One folder for each run, named by its key."""
     return home / "data" / "runs"
@@ -16,3 +22,7 @@ def run_store(home: Path) -> Path:
 
 def stage_output(root: Path, profile: str, stage: str) -> Path:
     return root / "data" / profile / stage
+
+
+def tensorboard_logs(home: Path, profile: str) -> Path:
+    return home / "data" / "tensorboard" / profile

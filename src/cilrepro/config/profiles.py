@@ -38,12 +38,13 @@ class Profile(FrozenModel):
         return self.settings | self.methods.get(method, {})
 
     def scale(self, method: str, recipe: dict[str, Any]) -> dict[str, Any]:
-        """A method's published settings, at this profile's scale."""
+        """The settings in which this profile departs from a method's recipe."""
         scaled: dict[str, Any] = {"epochs": max(1, round(recipe["epochs"] * self.epoch_share))}
         for key in {"lr", "first_lr"} & recipe.keys():
             raised = round(recipe[key] * self.lr_factor, 12)  # 0.1 × 3 is 0.3, as a user types it
             scaled[key] = min(raised, max(recipe[key], _HIGHEST_RATE))
-        return recipe | scaled | self.overrides(method)
+        scaled |= self.overrides(method)
+        return {key: value for key, value in scaled.items() if (key, value) not in recipe.items()}
 
 
 @cache

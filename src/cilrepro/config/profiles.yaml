@@ -62,6 +62,11 @@ laptop:
       settings: {epochs: 20, eval_every: 785, min_acc_scan: true}
       methods: {efc: {lr: 0.0005}}
     larger-fifth: {epoch_share: 0.2, lr_factor: 1, settings: {backbone: resnet10-medium, eval_every: 0}}
+    larger: {epoch_share: 1.0, lr_factor: 1, settings: {backbone: resnet10-medium, eval_every: 0}}
+
+slim:  # MITM's text names "a slimmed ResNet18". Two CPU cores can train that at the whole schedule.
+  seeds: [0]
+  settings: {backbone: resnet18-slim, threads: 1, eval_every: 7850, eval_dense: 8}
 
 paper:
   seeds: [0, 1, 2]

@@ -9,8 +9,9 @@ from typing import Annotated, Any, Self
 from filelock import FileLock
 from pydantic import ConfigDict, Field, PositiveInt
 
+from cilrepro.config.experiment import Experiment
 from cilrepro.config.params import Params, Seeds
-from cilrepro.config.paths import project_home, run_store, stage_output
+from cilrepro.config.paths import project_home, run_store, stage_output, tensorboard_logs
 from cilrepro.config.profiles import Profile, budgets, load_profile
 from cilrepro.datasets.catalogue import Catalogue
 from cilrepro.datasets.named import NAMED
@@ -22,8 +23,9 @@ from cilrepro.store.job import Job, order_seed
 from cilrepro.store.spec import RunSpec
 
 EXPERIMENTS = Path("stages/experiments.yaml")
+OTHERS = "others"  # the training stage of all methods that have none of their own
 ClassOrders = Annotated[list[Annotated[int, Field(ge=0, lt=2**32)]], Field(min_length=1)]
-_NAME = re.compile(r"\w[\w.+-]*")  # of an experiment: it names a stage and a folder
+_NAME = re.compile(r"\w[\w.+-]*")  # of an experiment: it names a folder
 
 
 class _Entry(FrozenModel):
@@ -43,7 +45,7 @@ class Benchmark(_Entry):
     class_orders: ClassOrders | None = None  # values of `class_order`, each run with every seed
 
 
-class Experiment(_Entry):
+class _Declared(_Entry):
     method: str  # a name, or the path of a .py file
     title: str = Field(default_factory=lambda given: Path(given.get("method", "")).stem)
     benchmark: str
@@ -55,27 +57,52 @@ class _Declarations(FrozenModel):
 
     benchmarks: dict[str, Any]
     experiments: dict[str, Any]
+    train_stages: list[str] = Field(default_factory=list)
+    only_in: dict[str, list[str]] = Field(default_factory=dict)
 
 
-def _read_declarations() -> tuple[dict[str, Benchmark], dict[str, Experiment]]:
-    declared, experiments = _Declarations.parse(read_yaml(EXPERIMENTS), str(EXPERIMENTS)), {}
-    benchmarks = {
-        name: Benchmark.parse(entry, f"{EXPERIMENTS}, benchmark {name}")
-        for name, entry in declared.benchmarks.items()
-    }
-    for name, entry in declared.experiments.items():
-        where = f"{EXPERIMENTS}, experiment {name}"
-        if not _NAME.fullmatch(name):
-            raise UserError(
-                f"In {where}: a name takes letters, digits and _ . + - only. Put the rest in title."
-            )
-        experiments[name] = experiment = Experiment.parse(entry, where)
-        if experiment.benchmark not in benchmarks:
-            raise UserError(f"In {where}: {unknown('benchmark', experiment.benchmark, benchmarks)}")
-        for budget in filter(None, (experiment.budget, benchmarks[experiment.benchmark].budget)):
-            if budget not in budgets():
-                raise UserError(f"In {where}: {unknown('budget', budget, budgets())}")
-    return benchmarks, experiments
+def _experiment(
+    name: str, entry: object, benchmarks: dict[str, Benchmark], params: Params, profile: Profile
+) -> Experiment:
+    """What an entry of stages/experiments.yaml asks for, under these parameters."""
+    where = f"{EXPERIMENTS}, experiment {name}"
+    if not _NAME.fullmatch(name):
+        raise UserError(
+            f"In {where}: a name takes letters, digits and _ . + - only. Put the rest in title."
+        )
+    own = _Declared.parse(entry, where)
+    if own.benchmark not in benchmarks:
+        raise UserError(f"In {where}: {unknown('benchmark', own.benchmark, benchmarks)}")
+    benchmark = benchmarks[own.benchmark]
+    for budget in filter(None, (own.budget, benchmark.budget)):
+        if budget not in budgets():
+            raise UserError(f"In {where}: {unknown('budget', budget, budgets())}")
+    scale, shared = profile.under(own.budget or benchmark.budget), params.settings()
+    if own.min_acc and params.min_acc_scan:
+        shared = {"min_acc_scan": True} | shared
+    elif own.min_acc and profile.exact_min_acc:
+        scale = scale.model_copy(update={"settings": scale.settings | {"eval_every": 1}})
+    data, auxiliary = benchmark.data, own.settings.get("auxiliary")
+    reading = ReadOptions(benchmark.label_column, benchmark.skip_unreadable)
+    if profile.stand_in and data in NAMED:  # a user's own images are never replaced
+        data, reading = profile.stand_in, ReadOptions()
+        auxiliary = auxiliary and NAMED[data].auxiliary
+    return Experiment(
+        method=own.method,
+        data=data,
+        profile=scale,
+        choices={"benchmark": benchmark.settings, "params": shared, "experiment": own.settings},
+        seeds=sorted(set(params.seeds or own.seeds or benchmark.seeds or scale.seeds)),
+        image_size=benchmark.image_size,
+        flip=benchmark.flip,
+        read_options=reading,
+        title=own.title,
+        benchmark=own.benchmark,
+        budget=own.budget or benchmark.budget,
+        min_acc=own.min_acc,
+        class_orders=sorted(set(benchmark.class_orders or [])),
+        auxiliary=None if auxiliary is None else str(auxiliary),
+    )
 
 
 @dataclass(frozen=True)
@@ -91,6 +118,8 @@ class Project:
     profile: Profile
     benchmarks: dict[str, Benchmark]
     experiments: dict[str, Experiment]
+    train_stages: list[str]
+    only: list[str] | None  # the benchmarks and experiments to run. None: all
     dry_run: bool = False  # nothing is downloaded
 
     @classmethod
@@ -107,36 +136,37 @@ class Project:
         for name in params.sources:
             if name not in external:
                 raise UserError(f"In params.yaml: {unknown('source', name, external)}")
-        benchmarks, experiments = _read_declarations()
-        for name in params.only or []:
+        scale = load_profile(profile or params.profile)
+        declared = _Declarations.parse(read_yaml(EXPERIMENTS), str(EXPERIMENTS))
+        benchmarks = {
+            name: Benchmark.parse(entry, f"{EXPERIMENTS}, benchmark {name}")
+            for name, entry in declared.benchmarks.items()
+        }
+        experiments = {
+            name: _experiment(name, entry, benchmarks, params, scale)
+            for name, entry in declared.experiments.items()
+        }
+        only = params.only or declared.only_in.get(scale.name)
+        for name in only or []:
             if name not in (known := [*benchmarks, *experiments]):
-                raise UserError(f"In params.yaml, only: {unknown('name', name, known)}")
-        chosen = load_profile(profile or params.profile)
-        return cls(root, project_home(), params, chosen, benchmarks, experiments)
-
-    def budget_of(self, experiment: Experiment) -> str | None:
-        return experiment.budget or self.benchmarks[experiment.benchmark].budget
-
-    def scale_of(self, experiment: Experiment) -> Profile:
-        return self.profile.under(self.budget_of(experiment))
-
-    def seeds_of(self, experiment: Experiment) -> list[int]:
-        own = experiment.seeds or self.benchmarks[experiment.benchmark].seeds
-        return sorted(set(self.params.seeds or own or self.scale_of(experiment).seeds))
-
-    def class_orders_of(self, experiment: Experiment) -> list[int]:
-        """The class orders that its benchmark is repeated over, if it is."""
-        return sorted(set(self.benchmarks[experiment.benchmark].class_orders or []))
+                where = "params.yaml, only" if params.only else f"{EXPERIMENTS}, only_in"
+                raise UserError(f"In {where}: {unknown('name', name, known)}")
+        stages = declared.train_stages
+        return cls(root, project_home(), params, scale, benchmarks, experiments, stages, only)
 
     @property
     def wanted(self) -> dict[str, Experiment]:
         """The experiments that `only` selects."""
-        only = self.params.only
         return {
             name: experiment
             for name, experiment in self.experiments.items()
-            if only is None or name in only or experiment.benchmark in only
+            if self.only is None or name in self.only or experiment.benchmark in self.only
         }
+
+    def stage_of(self, name: str) -> str:
+        """The training stage that holds an experiment."""
+        method = self.experiments[name].method
+        return method if method in self.train_stages else OTHERS
 
     @property
     def catalogue(self) -> Catalogue:
@@ -173,29 +203,8 @@ class Project:
     def output(self, stage: str) -> Path:
         return stage_output(self.root, self.profile.name, stage)
 
-    def data_of(self, experiment: Experiment) -> str:
-        """Its data set, or the profile's stand-in. A user's own images are never replaced."""
-        data = self.benchmarks[experiment.benchmark].data
-        return self.profile.stand_in or data if data in NAMED else data
-
-    def reading_of(self, experiment: Experiment) -> ReadOptions:
-        """The benchmark's read options. They do not apply to a stand-in."""
-        benchmark = self.benchmarks[experiment.benchmark]
-        if self.data_of(experiment) != benchmark.data:
-            return ReadOptions()
-        return ReadOptions(benchmark.label_column, benchmark.skip_unreadable)
-
-    def inputs_of(self, experiment: Experiment) -> list[str]:
-        """Its data set, then its auxiliary set if it declares one."""
-        data, auxiliary = self.data_of(experiment), experiment.settings.get("auxiliary")
-        if auxiliary is None:
-            return [data]
-        return [data, NAMED[data].auxiliary if data == self.profile.stand_in else str(auxiliary)]
-
     def job(self, experiment: str, spec: RunSpec) -> Job:
         """Runs are stored by key outside the stages' outputs, which DVC clears before a stage."""
-        events = self.home / "data" / "tensorboard" / self.profile.name
-        declared = self.experiments.get(experiment)
-        repeated = declared and self.class_orders_of(declared)
-        order = order_seed(spec) if repeated else None
+        events = tensorboard_logs(self.home, self.profile.name)
+        order = order_seed(spec) if self.experiments[experiment].class_orders else None
         return Job.stored(experiment, spec, self.store, events, order)

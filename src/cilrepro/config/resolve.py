@@ -1,33 +1,38 @@
-"""Resolves a method, a profile and a user's choices into the spec of a run."""
+"""Resolves an experiment into the specs of its runs, and notes where each setting came from."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 from unicodedata import normalize
 
 from pydantic import TypeAdapter, ValidationError
+from pydantic_core import to_jsonable_python
 
 from cilrepro.config.backbones import describe_backbone, with_prefix
-from cilrepro.config.code_hash import code_hash
+from cilrepro.config.code_hash import code_hash, revision
+from cilrepro.config.experiment import DECLARED, Experiment
+from cilrepro.config.file_guard import guard_files
 from cilrepro.config.own_network import brings_own_network, check_backbone, check_features
 from cilrepro.config.profiles import Profile
-from cilrepro.core import Request, Schedule
+from cilrepro.core import Method, Request, Schedule
 from cilrepro.core.loading import load_method
 from cilrepro.core.method import OWN_BACKBONE
 from cilrepro.data.task_split import TaskSplit
 from cilrepro.data.tasks import class_ranges
 from cilrepro.datasets.images import DatasetInfo
-from cilrepro.datasets.named import NAMED
 from cilrepro.errors import UserError, unknown
 from cilrepro.evaluation.schedule import EvalSchedule
-from cilrepro.settings import FrozenModel, OptionalSettings
-from cilrepro.store.spec import RunSpec
+from cilrepro.settings import FrozenModel
+from cilrepro.store.spec import Choice, Origin, RunSpec
 from cilrepro.training.classifiers import ClassifierSettings
 from cilrepro.training.hardware import NumericSettings
 from cilrepro.training.task_models import KeepSettings
 from cilrepro.weights.info import BackboneInfo, InputSettings, is_external
 
+# The settings of every method. An optional group yields to a method's setting of the same name.
 COMMON: tuple[type[FrozenModel], ...] = (TaskSplit, EvalSchedule, NumericSettings)
-OPTIONAL: tuple[type[OptionalSettings], ...] = (ClassifierSettings, KeepSettings, InputSettings)
+OPTIONAL: tuple[type[FrozenModel], ...] = (ClassifierSettings, KeepSettings, InputSettings)
+_SAME_EXPERIMENT = (*EvalSchedule.names(), *NumericSettings.names(), *KeepSettings.names())
 _FLAGS = {
     "seed": "Use --seed, or in a pipeline the key seeds",
     "image_size": "Use --image-size, or in a pipeline a benchmark's key image_size",
@@ -35,49 +40,216 @@ _FLAGS = {
 }
 
 
-def _groups(method: str) -> list[type[FrozenModel]]:
-    own = load_method(method).Settings
-    return [*COMMON, *(group for group in OPTIONAL if group.free_beside(own)), own]
+@dataclass(frozen=True)
+class Resolved:
+    """The part of a spec that needs no images. See `RunSpec` for the fields."""
+
+    kind: type[Method]
+    settings: dict[str, Any]
+    origins: dict[str, Origin]
+    departures: list[str]
+    changes: list[str]
+    frozen: bool
+
+
+def resolve(
+    experiment: Experiment, data: DatasetInfo, auxiliary: DatasetInfo | None = None
+) -> list[RunSpec]:
+    """A spec for each seed and each class order."""
+    if experiment.class_orders and "class_order" in experiment.chosen():
+        raise UserError(
+            f"Its benchmark {experiment.benchmark} has class_orders, so class_order cannot be set "
+            "too. Delete one of them."
+        )
+    images = data if experiment.flip else data.unflipped()
+    repeats = [experiment.choosing("benchmark", class_order=n) for n in experiment.class_orders]
+    specs = [_spec(each, images, auxiliary) for each in repeats or [experiment]]
+    return [spec.model_copy(update={"seed": seed}) for seed in experiment.seeds for spec in specs]
+
+
+def resolve_settings(
+    method: str, profile: Profile, chosen: dict[str, Any], size: int = 32, data: str | None = None
+) -> dict[str, Any]:
+    """The settings that these flags give. Without `data`, the images count as a stand-in."""
+    return settings_of(Experiment(method, data or "", profile, {"flag": chosen}), size).settings
+
+
+def settings_of(experiment: Experiment, size: int = 32, classes: int | None = None) -> Resolved:
+    """For images of this `size`, and with so many `classes` if that is known yet."""
+    method, profile = experiment.method, experiment.profile
+    guard_files(method, _values(experiment.chosen()))
+    kind, where = load_method(method), f"the settings of {method}"
+    chosen = _checked(experiment.chosen(_names(kind)), kind, method)
+    tasks = {}
+    if classes and "tasks" not in chosen:
+        tasks["tasks"] = _default_tasks(TaskSplit.pick(_values(chosen), where), classes)
+    recipe = _recipe(kind, method, tasks | _values(chosen), size)
+    defaults = tasks | {"classifier": kind.default_classifier} | recipe
+    scaled = profile.scale(method, recipe)
+    frozen = kind.trains_no_network(kind.Settings.pick(recipe | scaled | _values(chosen), where))
+    if frozen and experiment.data not in ("", profile.stand_in):  # it is cheap at full scale
+        scaled = {}
+
+    layers = _from("recipe", defaults) | _from("profile", scaled) | chosen
+    if frozen:  # it has no schedule
+        layers |= _from("recipe", {key: recipe[key] for key in Schedule.names()})
+    settings = _validated(_values(layers), kind, where)
+    for key in set(chosen) - set(settings):
+        if chosen[key].value is not None:
+            raise UserError(
+                f"{key} is for a timm or .py backbone. {settings['backbone']} takes the images as "
+                "they are stored, at --image-size. Leave it out."
+            )
+
+    origins = {key: layers[key].origin if key in layers else "recipe" for key in settings}
+    declared = {key: value for group in _groups(kind) for key, value in _defaults(group).items()}
+    declared |= defaults | _values(_checked(experiment.chosen(origins=DECLARED), kind, method))
+    changes = [
+        key
+        for key, origin in origins.items()
+        if origin not in ("recipe", *DECLARED)
+        and key not in _SAME_EXPERIMENT
+        and settings[key] != to_jsonable_python(declared[key])
+    ]
+    departures = [key for key in recipe if settings.get(key, recipe[key]) != recipe[key]]
+    return Resolved(kind, settings, origins, departures, changes, frozen)
 
 
 def setting_names(method: str) -> list[str]:
-    return [name for group in _groups(method) for name in group.names()]
+    return _names(load_method(method))
 
 
-def _recipe(method: str, chosen: dict[str, Any], size: int) -> dict[str, Any]:
+def backbone_of(method: str, settings: dict[str, Any]) -> BackboneInfo | None:
+    """The timm model or user's file that the settings name, with any change to its input."""
+    info = describe_backbone(settings["backbone"])
+    free = InputSettings.free_beside(load_method(method).Settings)
+    return info.overridden(InputSettings.pick(settings)) if info and free else info
+
+
+def _spec(experiment: Experiment, data: DatasetInfo, auxiliary: DatasetInfo | None) -> RunSpec:
+    method, resolved = experiment.method, settings_of(experiment, data.size, len(data.classes))
+    settings, task_split = dict(resolved.settings), TaskSplit.pick(resolved.settings)
+    order, sizes = task_split.order(data.classes), task_split.sizes(len(data.classes))
+    _check_images(data, order, sizes)
+    kind = resolved.kind
+    if kind.has_separated_softmax(kind.Settings.pick(settings)) and min(sizes) < 2:
+        raise UserError(
+            f"{method} takes a softmax over each task's own classes, so it learns nothing from a "
+            f"task of one class. Cut the {sum(sizes)} classes into fewer tasks."
+        )
+    if "auxiliary" in settings:
+        if auxiliary is None or _same_set(auxiliary, data):
+            raise UserError(
+                f"{method} needs unlabelled images that are not the benchmark's own, which would "
+                "be replay. Set auxiliary to the name or path of another set."
+            )
+        settings["auxiliary"] = auxiliary.name  # a record holds no path
+    if backbone := backbone_of(method, settings):
+        settings["backbone"] = backbone.name
+    if method.endswith(".py") and brings_own_network(method, settings, data, sizes, backbone):
+        settings["backbone"], backbone = OWN_BACKBONE, None
+    elif settings["backbone"] == OWN_BACKBONE:
+        raise UserError(f"{method} uses one of our backbones, so backbone cannot be own. Name one.")
+    if method.endswith(".py"):
+        check_features(method, settings, data, sizes, backbone)
+    if backbone and not resolved.frozen:
+        check_backbone(method, settings, data, sizes, backbone)
+    return RunSpec(
+        method=method,
+        seed=0,
+        settings=settings,
+        origins=resolved.origins,
+        asked=experiment.asked(settings),
+        departures=[key for key in resolved.departures if key != "auxiliary"],
+        changes=resolved.changes,
+        task_sizes=sizes,
+        class_order=[data.classes[label] for label in order],
+        data=data,
+        auxiliary=auxiliary,
+        code=code_hash(method),
+        revision=revision(method),
+        files=experiment.files(settings),
+        backbone=backbone,
+        frozen=resolved.frozen,
+    )
+
+
+def _groups(kind: type[Method]) -> list[type[FrozenModel]]:
+    own = kind.Settings
+    return [*COMMON, *(group for group in OPTIONAL if group.free_beside(own)), own]
+
+
+def _names(kind: type[Method]) -> list[str]:
+    return [name for group in _groups(kind) for name in group.names()]
+
+
+def _defaults(group: type[FrozenModel]) -> dict[str, Any]:
+    return dict(zip(group.names(), (f.default for f in group.model_fields.values()), strict=True))
+
+
+def _from(origin: Origin, values: dict[str, Any]) -> dict[str, Choice]:
+    return {key: Choice(value, origin) for key, value in values.items()}
+
+
+def _values(choices: dict[str, Choice]) -> dict[str, Any]:
+    return {key: choice.value for key, choice in choices.items()}
+
+
+def _recipe(kind: type[Method], method: str, chosen: dict[str, Any], size: int) -> dict[str, Any]:
     """The method's published settings, for images of this size."""
-    group = load_method(method).Settings
     where = f"the Settings of {method}, which each need a valid default"
-    published = dict(group.recipe(Request(size, chosen)))
-    names = InputSettings.names() if InputSettings.free_beside(group) else []
+    published = dict(kind.Settings.recipe(Request(size, chosen)))
+    names = InputSettings.names() if InputSettings.free_beside(kind.Settings) else []
     inputs = InputSettings.parse({k: published.pop(k) for k in names if k in published}, where)
-    own = group.parse(published, where).model_dump(mode="json")
+    own = kind.Settings.parse(published, where).model_dump(mode="json")
     return own | inputs.model_dump(mode="json", exclude_none=True)
 
 
-def trains_no_network(method: str, settings: dict[str, Any]) -> bool:
-    kind = load_method(method)
-    return kind.trains_no_network(kind.Settings.pick(settings, f"the settings of {method}"))
-
-
-def _normalise(method: str, chosen: dict[str, Any]) -> dict[str, Any]:
-    """Parses string values, normalises class names, and derives `tasks` from `task_sizes`."""
-    chosen = dict(chosen)
-    for group in _groups(method):
-        for key, field in zip(group.names(), group.model_fields.values(), strict=True):
-            if isinstance(chosen.get(key), str):  # "20", or "no"
-                with suppress(ValidationError):  # reported later, when the group is validated
-                    chosen[key] = TypeAdapter(field.annotation or Any).validate_python(chosen[key])
-    if isinstance(chosen.get("backbone"), str):
-        chosen["backbone"] = with_prefix(chosen["backbone"])
-    if isinstance(order := chosen.get("class_order"), list | tuple):
-        chosen["class_order"] = [normalize("NFC", str(name)) for name in order]
-    if isinstance(sizes := chosen.get("task_sizes"), list | tuple) and sizes:
+def _checked(choices: dict[str, Choice], kind: type[Method], method: str) -> dict[str, Choice]:
+    """Refuses unknown keys, parses values, and adds the choices that these imply."""
+    fields = {
+        key: field
+        for group in _groups(kind)
+        for key, field in zip(group.names(), group.model_fields.values(), strict=True)
+    }
+    chosen = {}
+    for key, (value, origin) in choices.items():
+        if key not in fields:
+            hint = key in _FLAGS and f"{key} is not a setting. {_FLAGS[key]}."
+            raise UserError(hint or unknown(f"setting of {method}", key, fields))
+        if key != "tasks" or value is not None:
+            chosen[key] = Choice(_parsed(key, value, fields[key].annotation), origin)
+    sizes, origin = chosen.get("task_sizes", Choice(None, "recipe"))
+    if isinstance(sizes, list | tuple) and sizes:
         for key, implied in (("tasks", len(sizes)), ("first_task", sizes[0])):
-            if chosen.get(key) not in (None, implied):
-                raise UserError(f"task_sizes is {sizes}, but {key} is {chosen[key]}. Give one.")
-        chosen |= {"tasks": len(sizes), "first_task": None}
+            if key in chosen and (value := chosen[key].value) not in (None, implied):
+                raise UserError(f"task_sizes is {sizes}, but {key} is {value}. Give one.")
+        chosen |= _from(origin, {"tasks": len(sizes), "first_task": None})
+    for key in (alternatives := kind.Settings.alternatives):
+        if key in chosen and chosen[key].value is not None:
+            chosen = _from(chosen[key].origin, dict.fromkeys(alternatives)) | chosen
     return chosen
+
+
+def _parsed(key: str, value: Any, annotation: Any) -> Any:
+    if isinstance(value, str):  # "20", or "no"
+        with suppress(ValidationError):  # reported later, when its group is validated
+            value = TypeAdapter(annotation or Any).validate_python(value)
+    if key == "backbone" and isinstance(value, str):
+        return with_prefix(value)
+    if key == "class_order" and isinstance(value, list | tuple):
+        return [normalize("NFC", str(name)) for name in value]
+    return value
+
+
+def _validated(values: dict[str, Any], kind: type[Method], where: str) -> dict[str, Any]:
+    """Every setting, but those of the input only for a timm or .py backbone."""
+    settings: dict[str, Any] = {}
+    for group in _groups(kind):
+        picked = group.pick(values, where).model_dump(mode="json")
+        if group is not InputSettings or is_external(str(values["backbone"])):
+            settings |= picked
+    return settings
 
 
 def _default_tasks(asked: TaskSplit, available: int) -> int:
@@ -101,117 +273,3 @@ def _same_set(one: DatasetInfo, other: DatasetInfo) -> bool:
     """Whether both are the same data set, even at different image sizes."""
     alike = one.name == other.name and one.train_counts == other.train_counts
     return alike or one.fingerprint == other.fingerprint
-
-
-def resolve_settings(
-    method: str, profile: Profile, chosen: dict[str, Any], size: int = 32, data: str | None = None
-) -> dict[str, Any]:
-    """The user's choices win over the profile, and the profile over the method's recipe.
-
-    `data` names the images. Without it, they count as a stand-in.
-    """
-    known, chosen = setting_names(method), _normalise(method, chosen)
-    for key in chosen:
-        if key in _FLAGS and key not in known:
-            raise UserError(f"{key} is not a setting. {_FLAGS[key]}.")
-        if key not in known:
-            raise UserError(unknown(f"setting of {method}", key, known))
-    recipe = _recipe(method, chosen, size)
-    values = profile.scale(method, recipe)
-    values.setdefault("classifier", load_method(method).default_classifier)
-    alternatives = load_method(method).Settings.alternatives
-    if any(chosen.get(key) is not None for key in alternatives):
-        values |= dict.fromkeys(alternatives)
-    unused: dict[str, Any] = {}
-    if trains_no_network(method, values | chosen):  # it is cheap at full scale, and has no schedule
-        unused = {key: recipe[key] for key in Schedule.names()}
-        if data not in (None, profile.stand_in):
-            values = recipe | {"classifier": values["classifier"]}
-    values |= chosen | unused
-    settings: dict[str, Any] = {}
-    for group in _groups(method):
-        picked = group.pick(values, f"the settings of {method}")
-        listed = picked.model_dump(exclude_defaults=True) or recipe.keys() & set(group.names())
-        if group is InputSettings and not is_external(str(values["backbone"])):
-            _refuse_input_settings(chosen, values["backbone"])
-        elif group not in OPTIONAL or listed:
-            settings |= picked.model_dump(mode="json")
-    return settings
-
-
-def _refuse_input_settings(chosen: dict[str, Any], backbone: str) -> None:
-    for key in InputSettings.names():
-        if chosen.get(key) is not None:
-            raise UserError(
-                f"{key} is for a timm or .py backbone. {backbone} takes the images as they are "
-                "stored, at --image-size. Leave it out."
-            )
-
-
-def backbone_of(method: str, settings: dict[str, Any]) -> BackboneInfo | None:
-    """The timm model or user's file that the settings name, with any change to its input."""
-    info = describe_backbone(settings["backbone"])
-    free = InputSettings.free_beside(load_method(method).Settings)
-    return info.overridden(InputSettings.pick(settings)) if info and free else info
-
-
-def auxiliary_of(settings: dict[str, Any], data: str) -> str | None:
-    """The name or path of the unlabelled images that a run on `data` asks for."""
-    if "auxiliary" not in settings:
-        return None
-    return settings["auxiliary"] or (NAMED[data].auxiliary if data in NAMED else None)
-
-
-def resolve(
-    method: str,
-    data: DatasetInfo,
-    profile: Profile,
-    chosen: dict[str, Any],
-    seed: int,
-    auxiliary: DatasetInfo | None = None,
-) -> RunSpec:
-    chosen = _normalise(method, chosen)
-    if chosen.get("tasks") is None:
-        asked = TaskSplit.pick(chosen | {"tasks": TaskSplit().tasks}, f"the settings of {method}")
-        chosen["tasks"] = _default_tasks(asked, len(data.classes))
-    settings = resolve_settings(method, profile, chosen, data.size, data.source)
-    task_split, recipe = TaskSplit.pick(settings), _recipe(method, chosen, data.size)
-    order, sizes = task_split.order(data.classes), task_split.sizes(len(data.classes))
-    _check_images(data, order, sizes)
-    kind = load_method(method)
-    if kind.has_separated_softmax(kind.Settings.pick(settings)) and min(sizes) < 2:
-        raise UserError(
-            f"{method} takes a softmax over each task's own classes, so it learns nothing from a "
-            f"task of one class. Cut the {sum(sizes)} classes into fewer tasks."
-        )
-    if "auxiliary" in settings:
-        if auxiliary is None or _same_set(auxiliary, data):
-            raise UserError(
-                f"{method} needs unlabelled images that are not the benchmark's own, which would "
-                "be replay. Set auxiliary to the name or path of another set."
-            )
-        settings["auxiliary"] = recipe["auxiliary"] = auxiliary.name  # a record holds no path
-    if backbone := backbone_of(method, settings):
-        settings["backbone"] = backbone.name  # a record holds no path
-    frozen = trains_no_network(method, settings)
-    if method.endswith(".py") and brings_own_network(method, settings, data, sizes, backbone):
-        settings["backbone"], backbone = OWN_BACKBONE, None
-    elif settings["backbone"] == OWN_BACKBONE:
-        raise UserError(f"{method} uses one of our backbones, so backbone cannot be own. Name one.")
-    if method.endswith(".py"):
-        check_features(method, settings, data, sizes, backbone)
-    if backbone and not frozen:
-        check_backbone(method, settings, data, sizes, backbone)
-    return RunSpec(
-        method=method,
-        seed=seed,
-        settings=settings,
-        departures=[key for key in recipe if settings.get(key, recipe[key]) != recipe[key]],
-        task_sizes=sizes,
-        class_order=[data.classes[label] for label in order],
-        data=data,
-        auxiliary=auxiliary,
-        code=code_hash(method),
-        backbone=backbone,
-        frozen=frozen,
-    )

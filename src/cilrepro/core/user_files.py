@@ -17,6 +17,7 @@ from typing import Any
 
 from cilrepro.errors import UserError, describe_exception
 from cilrepro.files import PACKAGE, digest
+from cilrepro.own_files import hashes, method_files
 from cilrepro.syntax import MAIN, is_installed, local_modules
 
 
@@ -24,7 +25,8 @@ def import_user_file(file: Path) -> ModuleType:
     files = local_modules(file)
     sources = {name: path.read_bytes() for name, path in files.items()}
     contents = {name: source.hex() for name, source in sources.items()}
-    package = f"cilrepro_method_{digest([str(files[MAIN]), contents])}"
+    opened = hashes(method_files(str(file), {}))  # it may read these as it is imported
+    package = f"cilrepro_method_{digest([str(files[MAIN]), contents, opened])}"
     if package not in sys.modules:
         sys.meta_path.insert(0, _Importer(package, files, sources))
     before = set(sys.modules)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 
 from filelock import FileLock
@@ -20,7 +21,8 @@ from cilrepro.datasets.readers.manifest import is_manifest
 from cilrepro.datasets.storing import in_memory, stays_on_disk, store_mapped
 from cilrepro.datasets.summary import as_text
 from cilrepro.errors import UserError, unknown
-from cilrepro.files import digest, digest_code, file_checksum, read_json, write_json
+from cilrepro.files import digest, file_checksum, read_json, write_json
+from cilrepro.syntax import parse
 
 
 @dataclass(frozen=True)
@@ -139,8 +141,7 @@ class Catalogue:
         """Decodes the source, or reuses the cache if its files and the readers are unchanged."""
         if not source.has_columns:
             options.refuse_column(name)
-        readers = digest_code(sorted(Path(__file__).parent.rglob("*.py")))
-        key = digest([name, source.state, size, share, asdict(options), readers])
+        key = digest([name, source.state, size, share, asdict(options), _readers()])
         entry = self.images / f"{key}.json"
         with self._writing(self.images):
             with suppress(FileNotFoundError, ValueError, LookupError):  # missing or damaged
@@ -195,6 +196,12 @@ class Catalogue:
                 f"There is no room for the images in {folder.absolute()}: {error.strerror}.\n"
                 "Free some space, or make that folder a link to one on a larger disk."
             ) from None
+
+
+@cache
+def _readers() -> list[str]:
+    """The hashes of the code that decodes a set. A comment does not count."""
+    return [parse(file.read_bytes()).hash for file in sorted(Path(__file__).parent.rglob("*.py"))]
 
 
 def _resolved(path: Path) -> Path:

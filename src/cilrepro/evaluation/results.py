@@ -12,7 +12,7 @@ from cilrepro.evaluation import metrics
 from cilrepro.store.counts import Counts, read_classifier_counts
 from cilrepro.store.folder import METRICS, RunFolder
 from cilrepro.store.job import order_seed
-from cilrepro.store.spec import RunSpec
+from cilrepro.store.record import RunRecord
 
 # The FAA under each classifier and drift, in a run with any classifier but the method's own.
 BY_CLASSIFIER = {
@@ -28,9 +28,8 @@ _RUN = ["experiment", "seed", "class_order", "run"]
 
 
 def find_dumps(dumps: Path, experiment: str) -> list[Path]:
-    """An experiment's finished runs, in `dumps/STAGE/EXPERIMENT` or else `dumps/EXPERIMENT`."""
-    staged, plain = (dumps.glob(f"{stage}{experiment}/*/{METRICS}") for stage in ("*/", ""))
-    return [marker.parent for marker in sorted(staged) or sorted(plain)]
+    """The folders of an experiment's finished runs."""
+    return [marker.parent for marker in sorted((dumps / experiment).glob(f"*/{METRICS}"))]
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ class Results:
         for experiment, paths in folders.items():
             for path in paths:
                 (folder := RunFolder(path)).verify()
-                record, spec, counts = folder.record(), folder.spec(), Counts.read(folder.path)
+                spec, counts = folder.spec(), Counts.read(folder.path)
                 run = {"experiment": experiment, "seed": spec.seed}
                 run |= {"class_order": order_seed(spec), "run": folder.path.name}
                 curves = metrics.boundary_curves(counts.accuracy, counts.dense_curve)
@@ -71,7 +70,7 @@ class Results:
                         "gap_exact": _every_early_step(curves),
                         "spec": spec.model_dump_json(),
                     }
-                    | {key: record[key] for key in ("min_acc_exact", "device")}
+                    | {"min_acc_exact": spec.min_acc_exact, "device": spec.device}
                 )
                 accuracies.append(counts.accuracy)
                 boundaries.append(curves)
@@ -106,7 +105,7 @@ class Results:
             return "" if runs["gap_exact"][runs[metric].notna()].all() else AT_LEAST
         return ""
 
-    def specs(self, experiment: str) -> list[RunSpec]:
+    def specs(self, experiment: str) -> list[RunRecord]:
         return self._specs.get(experiment, [])
 
     def keys(self, experiment: str) -> frozenset[str]:
@@ -117,9 +116,9 @@ class Results:
         return {str(name): runs for name, runs in self.runs.groupby("experiment", sort=False)}
 
     @cached_property
-    def _specs(self) -> dict[str, list[RunSpec]]:
+    def _specs(self) -> dict[str, list[RunRecord]]:
         return {
-            name: list(map(RunSpec.model_validate_json, runs["spec"]))
+            name: list(map(RunRecord.model_validate_json, runs["spec"]))
             for name, runs in self._runs.items()
         }
 

@@ -18,7 +18,6 @@ from cilrepro.inference import Classifier
 from cilrepro.inspection import measures
 from cilrepro.inspection.cost import cost
 from cilrepro.store.counts import Counts
-from cilrepro.store.extension import task_images
 from cilrepro.store.folder import METRICS, MODEL, RunFolder
 from cilrepro.store.spec import RunSpec
 from cilrepro.training.hardware import find_device
@@ -79,7 +78,7 @@ def _with_model(run: RunFolder) -> RunFolder:
 
 
 def _test_images(found: Findings, run: RunFolder, device: torch.device) -> dict[int, Images]:
-    tasks = task_images(found.spec)
+    tasks = found.spec.task_images()
     places = find_prepared([data for data, _ in tasks], run.path)
     infos = {data.fingerprint: data for data, _ in tasks}
     sets = {key: infos[key].load(folder) for key, folder in places.items()}

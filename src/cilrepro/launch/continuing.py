@@ -9,8 +9,8 @@ from cilrepro.errors import UserError
 from cilrepro.files import write_atomic
 from cilrepro.store.checksums import checksum
 from cilrepro.store.counts import Counts
-from cilrepro.store.extension import ExtensionJob, task_images
 from cilrepro.store.folder import MODEL, RECORD, task_model
+from cilrepro.store.job import Job, Parent
 from cilrepro.training.backbones import for_extension
 from cilrepro.training.checkpoint import Checkpoint, Position
 from cilrepro.training.hardware import Hardware
@@ -18,16 +18,20 @@ from cilrepro.training.runner import Runner
 from cilrepro.training.task_sequence import Continuation
 
 
-def continued_runner(job: ExtensionJob, hardware: Hardware, checkpoint: Checkpoint) -> Runner:
-    spec, record, model = job.spec, job.earlier.record(), job.earlier.path / MODEL
+def continued_runner(
+    job: Job, parent: Parent, hardware: Hardware, checkpoint: Checkpoint
+) -> Runner:
+    spec, record, model = job.spec, parent.folder.record(), parent.folder.path / MODEL
     if checksum(model) != spec.extends[-1].model:
         raise UserError(f"{model} changed while this run waited. Start it again.")
-    tasks = task_images(spec)
+    tasks = spec.task_images()
     infos = {data.fingerprint: data for data, _ in tasks}
-    sets = {key: data.load(job.places[key]) for key, data in infos.items() if key in job.places}
+    sets = {
+        key: data.load(parent.places[key]) for key, data in infos.items() if key in parent.places
+    }
     position = Position(
         task=len(spec.task_sizes) - 1,
-        step=int(Counts.read(job.earlier.path).curve["step"].max()),
+        step=int(Counts.read(parent.folder.path).curve["step"].max()),
         seconds=record["seconds"] or 0.0,
         machines=record["device"].split("; then "),
     )
@@ -40,9 +44,13 @@ def continued_runner(job: ExtensionJob, hardware: Hardware, checkpoint: Checkpoi
         [names for _, names in tasks],
         [sets.get(data.fingerprint) for data, _ in tasks],
     )
-    loose = spec.auxiliary.load(job.places[spec.auxiliary.fingerprint]) if spec.auxiliary else None
+    loose = (
+        spec.auxiliary.load(parent.places[spec.auxiliary.fingerprint]) if spec.auxiliary else None
+    )
     kind, data = load_method(job.source), sets[spec.data.fingerprint]
-    external = for_extension(spec, job.earlier, job.places[spec.data.fingerprint], job.backbone)
+    external = for_extension(
+        spec, parent.folder, parent.places[spec.data.fingerprint], parent.backbone
+    )
     return Runner(
         kind,
         spec.settings,
@@ -56,29 +64,23 @@ def continued_runner(job: ExtensionJob, hardware: Hardware, checkpoint: Checkpoi
     )
 
 
-def unscored_tasks(job: ExtensionJob) -> list[int]:
-    """The tasks, from 1, whose test images are gone."""
-    sets = (data.fingerprint for data, _ in task_images(job.spec))
-    return [task for task, fingerprint in enumerate(sets, 1) if fingerprint not in job.places]
-
-
-def restart_if_rescored(job: ExtensionJob, checkpoint: Checkpoint) -> dict[str, object]:
+def restart_if_rescored(job: Job, parent: Parent, checkpoint: Checkpoint) -> dict[str, object]:
     """Drops a checkpoint whose counts cover other tasks. Returns what the record must note."""
-    unscored = unscored_tasks(job)
-    before = job.folder.record() if (job.folder.path / RECORD).exists() else {}
-    if before.get("unscored_tasks", unscored) != unscored:
+    sets = (data.fingerprint for data, _ in job.spec.task_images())
+    unscored = [task for task, each in enumerate(sets, 1) if each not in parent.places]
+    if (job.folder.path / RECORD).exists() and job.folder.spec().unscored_tasks != unscored:
         print("Old test images came or went meanwhile. The task starts again.", file=sys.stderr)
         checkpoint.remove()
     return {"unscored_tasks": unscored}
 
 
-def inherit_models(job: ExtensionJob) -> None:
+def inherit_models(job: Job, parent: Parent) -> None:
     """Copies the earlier tasks' models, so that the new folder needs no other."""
     last = job.spec.extends[-1].tasks
     for task in range(1, last + 1):
         (target := job.folder.path / task_model(task)).parent.mkdir(exist_ok=True)
         try:
-            file = job.earlier.path / MODEL if task == last else job.earlier.kept_model(task)
+            file = parent.folder.path / MODEL if task == last else parent.folder.kept_model(task)
         except UserError as error:
             print(f"The model of task {task} is not kept: {error}", file=sys.stderr)
             target.unlink(missing_ok=True)

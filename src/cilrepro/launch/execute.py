@@ -10,26 +10,28 @@ from pathlib import Path
 from filelock import FileLock
 
 from cilrepro.config.code_hash import code_hash, shared_code_hash
+from cilrepro.config.file_guard import guard_files
 from cilrepro.core import Task
 from cilrepro.core.loading import load_method
 from cilrepro.errors import UserError
 from cilrepro.evaluation.metrics import compute_metrics
 from cilrepro.files import json_bytes, remove_partial_files, write_atomic
 from cilrepro.launch.continuing import continued_runner, inherit_models, restart_if_rescored
+from cilrepro.own_files import hashes, method_files
 from cilrepro.store.checksums import text_checksum
 from cilrepro.store.counts import Counts, write_classifier_counts
-from cilrepro.store.extension import ExtensionJob
 from cilrepro.store.folder import (
     CHECKPOINT,
     FAILURE,
+    FORMAT,
     METRICS,
     MODEL,
     TENSORBOARD,
-    format_of,
     task_model,
 )
 from cilrepro.store.job import Job
 from cilrepro.store.method_copies import keep_source
+from cilrepro.store.record import PlannedFit
 from cilrepro.store.spec import RunSpec
 from cilrepro.training.backbones import for_training, keep_backbone_files
 from cilrepro.training.checkpoint import Checkpoint, RareCheckpoint
@@ -51,8 +53,7 @@ def execute(job: Job, images: Path, hardware: Hardware, sharing: int = 1) -> Ite
 
     `images` is the folder of prepared data sets. `sharing` is the number of runs in this process.
     """
-    spec, folder = job.spec, job.folder
-    source = job.source if isinstance(job, ExtensionJob) else spec.method
+    spec, folder, source = job.spec, job.folder, job.source
     folder.check_usable(spec)
     folder.path.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.path / ".lock", timeout=0):
@@ -61,12 +62,13 @@ def execute(job: Job, images: Path, hardware: Hardware, sharing: int = 1) -> Ite
             folder.path / CHECKPOINT, sharing
         )
         if not folder.finished:
-            _check_code_unchanged(source, spec.code)
+            check_unchanged(job)
+            guard_files(source, spec.settings)
             remove_partial_files(folder.path)
-            facts = restart_if_rescored(job, checkpoint) if isinstance(job, ExtensionJob) else {}
+            facts = restart_if_rescored(job, job.parent, checkpoint) if job.parent else {}
             folder.describe(spec, **facts)
             if source.endswith(".py"):
-                keep_source(source, folder)
+                keep_source(method_files(source, spec.settings), folder)
             (folder.path / FAILURE).unlink(missing_ok=True)
             keep = KeepSettings.of(load_method(source), spec.settings).keep_tasks
             with _shared_checkpoint(job, sharing, keep) as shared:
@@ -105,13 +107,12 @@ def _shared_checkpoint(job: Job, sharing: int, keep_tasks: bool) -> Iterator[Che
 
 
 def _runner(job: Job, images: Path, hardware: Hardware, checkpoint: Checkpoint) -> Runner:
-    if isinstance(job, ExtensionJob):
-        return continued_runner(job, hardware, checkpoint)
+    if job.parent:
+        return continued_runner(job, job.parent, hardware, checkpoint)
     spec = job.spec
     method, data = load_method(spec.method), spec.data.load(images)
     auxiliary = spec.auxiliary.load(images) if spec.auxiliary else None
-    context = [spec.images_key, spec.code, *([spec.backbone.model_dump()] if spec.backbone else [])]
-    shared = FirstTaskCache(job.first_tasks, context) if job.first_tasks else None
+    shared = FirstTaskCache(job.first_tasks, spec.context) if job.first_tasks else None
     return Runner(
         method,
         spec.settings,
@@ -127,28 +128,31 @@ def _runner(job: Job, images: Path, hardware: Hardware, checkpoint: Checkpoint) 
 
 def _keep_model(job: Job, runner: Runner, task: Task) -> None:
     """The last task's model is the run's own."""
-    if isinstance(job, ExtensionJob):
-        inherit_models(job)
+    if job.parent:
+        inherit_models(job, job.parent)
     elif task is not runner.tasks[-1]:
         (file := job.folder.path / task_model(task.index + 1)).parent.mkdir(exist_ok=True)
         _write_model(file, job.spec, runner)
 
 
 def _write_model(file: Path, spec: RunSpec, runner: Runner) -> None:
-    header = {"format": format_of(spec), "key": spec.key}
+    header = {"format": FORMAT, "key": spec.key}
     write_atomic(file, serialise(runner.model_state(), header))
 
 
-def _check_code_unchanged(method: str, code: str) -> None:
-    """Raises if the code differs from that which was hashed into the run's key when planned."""
+def check_unchanged(job: Job) -> None:
+    """Raises if the code or a file differs from what was hashed into the run's key."""
+    spec, method = job.spec, job.source
     if method.endswith(".py"):
-        same = code_hash(method) == code and _imported_shared_code() == shared_code_hash()
+        same = code_hash(method) == spec.code and _imported_shared_code() == shared_code_hash()
     else:
-        same = _imported_code(method) == code
-    if not same:
+        same = _imported_code(method) == spec.code
+    files = hashes(method_files(method, spec.settings))
+    edited = [name for name in files if files[name] != spec.files.get(name)]
+    if edited or not same:
         raise UserError(
-            f"The code of {method} changed while this run waited, or since Python started. "
-            "Start it again, in a new process."
+            f"{edited[0] if edited else f'The code of {method}'} changed while this run waited, "
+            "or since Python started. Start it again, in a new process."
         )
 
 
@@ -159,19 +163,21 @@ def _finish(job: Job, runner: Runner, facts: dict[str, object]) -> None:
     logs = runner.accuracy, runner.curve, runner.lowest
     rows = [*(log.rows() for log in logs), runner.lowest.boundaries]
     counts = Counts.from_rows(*(each.numpy() for each in rows))
-    earlier = job.earlier if isinstance(job, ExtensionJob) else None
+    earlier, fits = job.parent.folder if job.parent else None, _planned_fits(runner)
     if earlier:
         counts = Counts.read(earlier.path).then(counts)
-        exact &= earlier.record()["min_acc_exact"]
+        exact &= earlier.spec().min_acc_exact
+        fits = earlier.spec().fits + fits
     counts.write(folder.path)
     if runner.scorer.classifiers:
         ends = {variant: log.rows().numpy() for variant, log in runner.scorer.accuracies.items()}
         write_classifier_counts(folder.path, ends, earlier.path if earlier else None)
     metrics = json_bytes(compute_metrics(counts.accuracy, counts.inside_tasks))
     kept = len(spec.task_sizes) - 1 if runner.on_task_end else 0
-    libraries = {name: version(name) for name in ("torch", "numpy", "safetensors")}
+    libraries = {name: version(name) for name in ("cilrepro", "torch", "numpy", "safetensors")}
     folder.describe(
         spec,
+        fits=fits,
         device="; then ".join(runner.at.machines),
         seconds=round(runner.at.seconds, 1),
         min_acc_exact=exact,
@@ -183,3 +189,10 @@ def _finish(job: Job, runner: Runner, facts: dict[str, object]) -> None:
         **facts,
     )
     write_atomic(folder.path / METRICS, metrics)
+
+
+def _planned_fits(runner: Runner) -> list[list[PlannedFit]]:
+    return [
+        [PlannedFit(name=fit.name, epochs=fit.schedule.epochs, lr=fit.schedule.lr) for fit in fits]
+        for fits in runner.fits
+    ]

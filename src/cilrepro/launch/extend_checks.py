@@ -11,7 +11,7 @@ from cilrepro.contracts.rehearsal import rehearse
 from cilrepro.core import Method
 from cilrepro.datasets.images import ImageSet, Split
 from cilrepro.errors import UserError, first_few
-from cilrepro.store.extension import ExtendedSpec, task_images
+from cilrepro.store.spec import RunSpec
 from cilrepro.training.growth import grown
 
 _CHOOSE = "Take them out, or name the others with --classes."
@@ -32,7 +32,7 @@ def check_method(method: Method, name: str) -> None:
         )
 
 
-def check_task(method: Method, spec: ExtendedSpec, places: dict[str, Path]) -> None:
+def check_task(method: Method, spec: RunSpec, places: dict[str, Path]) -> None:
     """`places` has the folders of the prepared sets that were found."""
     new = spec.task_sizes[-1]
     known = spec.taught[: len(spec.taught) - new]
@@ -54,7 +54,7 @@ def check_task(method: Method, spec: ExtendedSpec, places: dict[str, Path]) -> N
     if sum(spec.class_counts_after()) - sum(spec.extends[-1].class_counts) < 2:
         raise UserError("The new task has only one training image, and needs two. Add images.")
     if auxiliary := spec.auxiliary:
-        sets = {(data.name, *data.train_counts): data for data, _ in task_images(spec)}
+        sets = {(data.name, *data.train_counts): data for data, _ in spec.task_images()}
         alike = (auxiliary.name, *auxiliary.train_counts) in sets
         if alike or any(auxiliary.fingerprint == data.fingerprint for data in sets.values()):
             raise UserError(
@@ -68,7 +68,7 @@ def check_task(method: Method, spec: ExtendedSpec, places: dict[str, Path]) -> N
             )
 
 
-def check_growth(method: Method, spec: ExtendedSpec) -> None:
+def check_growth(method: Method, spec: RunSpec) -> None:
     """For a user's method: whether copying its state is the same as having known the classes."""
     setup = replace(
         method.setup, task_sizes=spec.task_sizes, class_counts=spec.class_counts_after()
@@ -89,13 +89,13 @@ def _quoted(names: list[str]) -> str:
     return first_few([f"'{name}'" for name in names])
 
 
-def _repeated(spec: ExtendedSpec, known: list[str], places: dict[str, Path]) -> list[str]:
+def _repeated(spec: RunSpec, known: list[str], places: dict[str, Path]) -> list[str]:
     """The known classes whose images are mostly ones from earlier tasks, as far as can be told."""
     if not known:
         return []
-    *earlier, _ = task_images(spec)
+    *earlier, _ = spec.task_images()
     same = {n for d, names in earlier if d.fingerprint == spec.data.fingerprint for n in names}
-    infos = {data.fingerprint: data for data, _ in task_images(spec) if data.fingerprint in places}
+    infos = {data.fingerprint: data for data, _ in spec.task_images() if data.fingerprint in places}
     sets = {key: data.load(places[key]) for key, data in infos.items()}
 
     def mostly_seen(name: str) -> bool:

@@ -3,7 +3,6 @@
 import json
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
 from itertools import product
 from math import prod
 from pathlib import Path
@@ -11,8 +10,11 @@ from typing import Any
 
 import pandas as pd
 
-from cilrepro.config.resolve import trains_no_network
+from cilrepro.config.experiment import Experiment
+from cilrepro.config.prepared import current_catalogue
+from cilrepro.config.resolve import resolve, settings_of
 from cilrepro.core import Schedule
+from cilrepro.datasets.catalogue import Catalogue
 from cilrepro.datasets.images import DatasetInfo
 from cilrepro.errors import Failed, UserError, counted, unknown
 from cilrepro.evaluation.glossary import TERMS
@@ -21,7 +23,7 @@ from cilrepro.evaluation.results import Results
 from cilrepro.evaluation.table import build_table
 from cilrepro.files import read_json, write_atomic, write_json
 from cilrepro.launch.local import LaunchOptions, fetch_backbones, launch, warn_without_gpu
-from cilrepro.launch.single import RunRequest, check_outside_images
+from cilrepro.launch.single import auxiliary_for, check_outside_images, reading_for
 from cilrepro.store.job import Job
 from cilrepro.training.hardware import find_device
 
@@ -37,33 +39,42 @@ _MISMATCHES = {  # what a folder holds, if its record differs in this key
 
 @dataclass(frozen=True)
 class Search:
-    request: RunRequest
+    experiment: Experiment
     grid: dict[str, list[Any]]
-    seeds: list[int]
     metric: str
     validation_share: float  # of each class's training images
 
     def run(self, out: Path, options: LaunchOptions) -> tuple[str, list[str]]:
         """Returns the ranking as text, and the best trial as KEY=VALUE words."""
-        trials, request = self._trials(), self.request
-        check_outside_images(out, request.data)
+        trials, experiment, catalogue = self._trials(), self.experiment, current_catalogue()
+        resolved = [settings_of(experiment.choosing("flag", **trial)) for trial in trials]
+        unused = self.grid.keys() & set(Schedule.names())
+        if unused and all(each.frozen for each in resolved):
+            raise UserError(
+                f"{experiment.method} trains no network, so {min(unused)} cannot be tuned."
+            )
+        check_outside_images(out, experiment.data)
         find_device(options.device)
-        share, size = self.validation_share, request.image_size
-        images = request.catalogue.validation(request.data, size, share, request.reading(trials))
+        reading = reading_for(experiment, (each.settings for each in resolved))
+        share, size = self.validation_share, experiment.image_size
+        images = catalogue.validation(experiment.data, size, share, reading)
         for line in images.summary:
             print(line)
-        jobs = self._jobs(trials, images, out)
-        record = {"format": FORMAT, "method": request.method, "data": images.fingerprint}
+        jobs = [
+            self._jobs(trial, each.settings, images, catalogue, out)
+            for trial, each in zip(trials, resolved, strict=True)
+        ]
+        record = {"format": FORMAT, "method": experiment.method, "data": images.fingerprint}
         _claim_folder(out, record)
         write_json(out / RECORD, record)
 
         runs = [job for trial in jobs for job in trial]
         first = runs[0].spec.describe()
-        print(f"{counted(len(runs), 'run')} of {request.method}, the first on {first}")
+        print(f"{counted(len(runs), 'run')} of {experiment.method}, the first on {first}")
         fetch_backbones(runs)
-        warn_without_gpu(request.profile, runs, options)
+        warn_without_gpu(experiment.profile.name, runs, options)
         try:
-            launch(runs, request.catalogue.images, options)
+            launch(runs, catalogue.images, options)
         except Failed as failures:  # a trial that diverges is ranked last
             print(failures)
         ranking = self._rank(trials, jobs)
@@ -71,10 +82,12 @@ class Search:
         if pd.isna(ranking[self.metric].iloc[0]):
             raise Failed(f"No trial gave a value of {self.metric}. See {out / RESULTS}.")
         best = trials[ranking.index[0]]
-        facts = {"metric": self.metric, "seeds": self.seeds, "grid": self.grid, "best": best}
-        write_json(
-            out / RECORD, record | {"profile": request.profile, "set": request.overrides} | facts
-        )
+        facts: dict[str, object] = {
+            "profile": experiment.profile.name,
+            "set": experiment.choices["flag"],
+        }
+        facts |= {"metric": self.metric, "seeds": experiment.seeds, "grid": self.grid, "best": best}
+        write_json(out / RECORD, record | facts)
         shown = dict.fromkeys([*self.grid, self.metric, "std", "faa", "aia", "status"])
         table = ranking[list(shown)].dropna(axis="columns", how="all")
         return table.to_string(index=False, float_format="%.2f", na_rep=""), _words(best)
@@ -82,37 +95,36 @@ class Search:
     def _trials(self) -> list[dict[str, Any]]:
         if self.metric not in METRIC_NAMES:
             raise UserError(unknown("metric", self.metric, METRIC_NAMES))
-        if both := self.grid.keys() & self.request.overrides.keys():
+        if both := self.grid.keys() & self.experiment.chosen().keys():
             raise UserError(f"{min(both)} is both set and in the grid. Give it once.")
-        if not 0 < (runs := prod(map(len, self.grid.values())) * len(self.seeds)) <= MAX_RUNS:
+        if (
+            not 0
+            < (runs := prod(map(len, self.grid.values())) * len(self.experiment.seeds))
+            <= MAX_RUNS
+        ):
             raise UserError(f"The grid has {runs:,} runs. It may have 1 to {MAX_RUNS:,}.")
-        trials = [dict(zip(self.grid, row, strict=True)) for row in product(*self.grid.values())]
-        frozen = [trains_no_network(self.request.method, self.request.settings(t)) for t in trials]
-        if all(frozen) and (unused := self.grid.keys() & set(Schedule.names())):
-            method = self.request.method
-            raise UserError(f"{method} trains no network, so {min(unused)} cannot be tuned.")
-        return trials
+        return [dict(zip(self.grid, row, strict=True)) for row in product(*self.grid.values())]
 
     def _jobs(
-        self, trials: list[dict[str, Any]], images: DatasetInfo, out: Path
-    ) -> list[list[Job]]:
-        """The jobs of each trial. Runs are stored by key, so that a wider grid repeats none."""
-        request, store, jobs = self.request, out / "runs", []
-        # Only min-ACC needs evaluation between the ends of tasks.
-        needs_curve = self.metric == "min_acc" or "eval_every" in request.overrides
-        evaluation = {} if needs_curve else {"eval_every": 0}
-
-        @cache
-        def auxiliary(name: str) -> DatasetInfo:
-            return images if Path(name) == Path(request.data) else request.unlabelled(name)
-
-        for trial in trials:
-            name = " ".join(_words(trial))
-            specs = [
-                request.spec(images, seed, evaluation | trial, auxiliary) for seed in self.seeds
-            ]
-            jobs.append([Job.stored(name, spec, store, out / "tensorboard") for spec in specs])
-        return jobs
+        self,
+        trial: dict[str, Any],
+        settings: dict[str, Any],
+        images: DatasetInfo,
+        catalogue: Catalogue,
+        out: Path,
+    ) -> list[Job]:
+        """Runs are stored by key, so that a wider grid repeats none."""
+        experiment = self.experiment.choosing("flag", **trial)
+        if self.metric != "min_acc" and "eval_every" not in experiment.chosen():
+            experiment = experiment.choosing("flag", eval_every=0)  # task ends are enough
+        own = (name := settings.get("auxiliary")) and Path(name) == Path(
+            experiment.data
+        )  # refused below
+        auxiliary = images if own else auxiliary_for(experiment, settings, catalogue)
+        return [
+            Job.stored(" ".join(_words(trial)), spec, out / "runs", out / "tensorboard")
+            for spec in resolve(experiment, images, auxiliary)
+        ]
 
     def _rank(self, trials: list[dict[str, Any]], jobs: list[list[Job]]) -> pd.DataFrame:
         """One row for each trial, the best first. Ties keep the grid's order."""

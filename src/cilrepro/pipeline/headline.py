@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from cilrepro.config.experiment import DECLARED
 from cilrepro.config.project import EXPERIMENTS, Project
 from cilrepro.config.resolve import resolve
 from cilrepro.datasets.images import DatasetInfo
@@ -64,12 +65,16 @@ def headline_jobs(project: Project, data: DatasetInfo) -> list[Job]:
                 continue
             raise UserError(f"The headline needs the experiment {name}, which {EXPERIMENTS} lacks.")
         experiment = project.experiments[name]
-        benchmark = project.benchmarks[experiment.benchmark]
-        if benchmark.data != DATA:
-            raise UserError(f"The headline needs {name} on {DATA}, not on {benchmark.data}.")
-        images = data if benchmark.flip else data.unflipped()
-        chosen = benchmark.settings | experiment.settings
-        spec = resolve(experiment.method, images, project.scale_of(experiment), chosen, 0)
+        if experiment.data != DATA:
+            raise UserError(f"The headline needs {name} on {DATA}, not on {experiment.data}.")
+        as_declared = replace(
+            experiment,
+            profile=project.profile.under(experiment.budget),
+            choices={origin: experiment.choices[origin] for origin in DECLARED},
+            seeds=[0],
+            class_orders=[],
+        )
+        (spec,) = resolve(as_declared, data)
         jobs.setdefault(spec.key, project.job(name, spec))
     return list(jobs.values())
 

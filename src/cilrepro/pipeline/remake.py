@@ -1,28 +1,21 @@
 """Does a reported run again, on the very images that it used."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from pathlib import Path
 
+from cilrepro.config.experiment import Experiment
+from cilrepro.config.inputs import inputs
 from cilrepro.config.project import Project
-from cilrepro.datasets.catalogue import Catalogue
+from cilrepro.config.resolve import resolve
 from cilrepro.datasets.images import DatasetInfo
 from cilrepro.datasets.named import NAMED
 from cilrepro.errors import UserError, unknown
+from cilrepro.evaluation.results import find_dumps
 from cilrepro.launch.local import LaunchOptions
-from cilrepro.launch.single import RunRequest, run_once
+from cilrepro.launch.single import check_outside_images, run_spec
 from cilrepro.reporting.analysis.provenance import data_name, whole
-from cilrepro.store.folder import METRICS, RunFolder
+from cilrepro.store.folder import RunFolder
 from cilrepro.store.spec import RunSpec
-
-
-@dataclass(frozen=True, kw_only=True)
-class _ProjectRequest(RunRequest):
-    project: Project
-
-    @cached_property
-    def catalogue(self) -> Catalogue:
-        return self.project.catalogue
 
 
 def remake_run(
@@ -47,24 +40,24 @@ def remake_run(
     for data, info in used.items():
         if not whole(info) and params.sources.get(data, "download") in ("download", "absent"):
             raise UserError(_needs(info))  # before the whole set is downloaded in vain
-    request = _request(project, name, old)
-    images = request.catalogue.prepare(request.data, request.image_size, request.read_options)
-    new = request.spec(images, old.seed, {}, request.unlabelled)
+    experiment = _as_it_ran(project.experiments[name], old)
+    check_outside_images(out, experiment.data)
+    (new,) = resolve(experiment, *(each.read(project) for each in inputs(experiment)))
     for before, now in ((old.data, new.data), (old.auxiliary, new.auxiliary)):
         if before and now and before.fingerprint != now.fingerprint:
             raise UserError(f"These are other images ({_size(now)}). {_needs(before)}")
     if new.key != key:
         changes = "; ".join(new.differences(old)) or "there are new settings"
         print(f"This will be another run than {key}: {changes}.")
-    run_once(request, old.seed, out, options)
+    run_spec(experiment, new, project.catalogue, out, options)
     print(f"Run {new.key} is in {out}.")
 
 
 def _find(project: Project, key: str, folders: list[Path]) -> tuple[str, RunSpec]:
     for folder in folders:
         for name in project.experiments:
-            for marker in sorted((folder / name).glob(f"*/{METRICS}")):
-                if (spec := RunFolder(marker.parent).spec()).key == key:
+            for dump in find_dumps(folder, name):
+                if (spec := RunFolder(dump).spec()).key == key:
                     return name, spec
     raise UserError(
         f"No run in {' or '.join(map(str, folders))} has the key {key}. "
@@ -72,21 +65,21 @@ def _find(project: Project, key: str, folders: list[Path]) -> tuple[str, RunSpec
     )
 
 
-def _request(project: Project, name: str, spec: RunSpec) -> RunRequest:
-    experiment, settings = project.experiments[name], dict(spec.settings)
-    benchmark = project.benchmarks[experiment.benchmark]
-    if spec.auxiliary and spec.auxiliary.name not in NAMED:  # a record holds no path
-        declared = benchmark.settings | experiment.settings
-        settings["auxiliary"] = str(declared.get("auxiliary", spec.auxiliary.name))
-    return _ProjectRequest(
-        method=experiment.method,
-        data=spec.data.name if benchmark.data in NAMED else benchmark.data,
-        profile=project.profile.name,
-        overrides=settings,
-        image_size=benchmark.image_size,
-        flip=benchmark.flip,
-        read_options=project.reading_of(experiment),
-        project=project,
+def _as_it_ran(experiment: Experiment, run: RunSpec) -> Experiment:
+    """A record holds no path, so those of the user's images and backbone are the experiment's."""
+    settings, backbone = dict(run.settings), experiment.chosen().get("backbone")
+    if run.backbone and backbone:
+        settings["backbone"] = backbone.value
+    named = [
+        each.name if each and each.name in NAMED else None for each in (run.data, run.auxiliary)
+    ]
+    return replace(
+        experiment,
+        data=named[0] if named[0] and experiment.data in NAMED else experiment.data,
+        auxiliary=named[1] or experiment.auxiliary,
+        choices={"flag": settings},
+        seeds=[run.seed],
+        class_orders=[],
     )
 
 

@@ -2,18 +2,15 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cilrepro.errors import UserError
 from cilrepro.files import read_json, write_atomic, write_json
-from cilrepro.store.checksums import checksum, looks_whole
+from cilrepro.store.checksums import checksum
+from cilrepro.store.migrations.run_records import FORMAT, looks_whole, upgraded
+from cilrepro.store.record import RunRecord
+from cilrepro.store.spec import LABELS, RunSpec
 
-if TYPE_CHECKING:
-    from cilrepro.store.spec import RunSpec
-
-# 2 is an extended run: its tasks come from several sets, and an old one may have no score.
-# Any other run is written as 1, which earlier versions read.
-FORMAT = 2
 RECORD, METRICS = "run.json", "metrics.json"
 ACCURACY, CURVE, LOWEST = "accuracy.csv", "curve.parquet", "lowest.csv"
 BOUNDARIES, CLASSIFIERS = "boundaries.parquet", "classifiers.csv"
@@ -22,14 +19,6 @@ FAILURE, TENSORBOARD = "failure.log", "tensorboard"
 SOURCE, SOURCES = "method_copy.py", "method_files"
 TASK_MODELS = "task_models"
 _DUMP = (ACCURACY, CURVE, LOWEST, BOUNDARIES, CLASSIFIERS, METRICS)  # in the order of writing
-
-
-def format_of(spec: "RunSpec") -> int:
-    return 2 if hasattr(spec, "extends") else 1
-
-
-def dump_folder(dumps: Path, experiment: str, seed: int) -> Path:
-    return dumps / experiment / f"seed-{seed}"
 
 
 def task_model(task: int) -> str:
@@ -75,7 +64,7 @@ class RunFolder:
 
     def kept_model(self, task: int) -> Path:
         """The file of the model at the end of a task before the last. It is checked only here."""
-        file, stored = self.path / task_model(task), self.record().get("checksums", {})
+        file, stored = self.path / task_model(task), self.record().get("checksums") or {}
         if task_model(task) not in stored:
             raise UserError(
                 f"{self.path} kept no model of task {task}. Only a run that was trained with "
@@ -86,33 +75,28 @@ class RunFolder:
         return file
 
     def record(self) -> dict[str, Any]:
+        """The content of run.json, in today's format."""
         file = self.path / RECORD
         try:
             record = read_json(file)
-            version = record["format"]
+            if (version := record["format"]) not in range(1, FORMAT + 1):
+                raise UserError(f"{file} has format {version}. Upgrade cilrepro to read it.")
+            return upgraded(record, self.path)
         except (ValueError, LookupError, TypeError):
             raise UserError(
                 f"{file} is not the record of a run, or is damaged.\n"
                 "Restore it from a copy, or choose another folder."
             ) from None
-        if version not in range(1, FORMAT + 1):
-            raise UserError(f"{file} has format {version}. Upgrade cilrepro to read it.")
-        return record
 
-    def spec(self) -> "RunSpec":
-        from cilrepro.store.extension import ExtendedSpec
-        from cilrepro.store.spec import RunSpec  # pydantic is slow to import: see pipeline/train.py
+    def spec(self) -> RunRecord:
+        return RunRecord.pick(self.record(), str(self.path / RECORD))
 
-        record = self.record()
-        kind = ExtendedSpec if "extends" in record else RunSpec
-        return kind.pick(record, str(self.path / RECORD))
+    def describe(self, spec: RunSpec, **facts: object) -> None:
+        """Writes run.json. `facts` are fields of `RunRecord`."""
+        record = RunRecord.model_validate(dict(spec) | facts).model_dump(mode="json")
+        write_json(self.path / RECORD, {"format": FORMAT, "key": spec.key} | record)
 
-    def describe(self, spec: "RunSpec", **facts: object) -> None:
-        """Writes run.json."""
-        header = {"format": format_of(spec), "key": spec.key}
-        write_json(self.path / RECORD, header | facts | spec.model_dump(mode="json"))
-
-    def check_usable(self, spec: "RunSpec") -> None:
+    def check_usable(self, spec: RunSpec) -> None:
         """Refuses a folder that holds anything that the run would wrongly reuse or overwrite."""
         if self.path.exists() and not self.path.is_dir():
             raise UserError(f"{self.path} is a file. The output must be a folder.")
@@ -132,14 +116,17 @@ class RunFolder:
         kept = any(self.path.glob("checkpoint*.safetensors")) or (self.path / METRICS).exists()
         return kept or not (self.path / FAILURE).exists()
 
-    def copy_dump(self, target: Path, timing: bool = True) -> None:
-        """Copies all but the model. Without `timing`, a repeated run gives identical files."""
+    def copy_dump(self, target: Path, asked_as: RunSpec | None = None, **facts: object) -> None:
+        """Copies all but the model, with `facts` in place of the record's own.
+
+        `asked_as` is the spec of an experiment that shares this run, whose origins the copy takes.
+        """
         self.verify()
         target.mkdir(parents=True, exist_ok=True)
         for name in reversed(_DUMP):
             (target / name).unlink(missing_ok=True)
-        record = self.record()
-        write_json(target / RECORD, record if timing else record | {"seconds": None})
+        labels = {name: getattr(asked_as, name) for name in LABELS} if asked_as else {}
+        RunFolder(target).describe(self.spec(), **labels | facts)
         for name in _DUMP:
             if (self.path / name).exists():
                 write_atomic(target / name, (self.path / name).read_bytes())

@@ -1,12 +1,22 @@
 """A run to be done, with the folders that it writes to."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from cilrepro.store.folder import RunFolder, dump_folder
+from cilrepro.store.folder import RunFolder
 from cilrepro.store.spec import RunSpec
+
+
+@dataclass(frozen=True)
+class Parent:
+    """The finished run that an extension goes on from."""
+
+    folder: RunFolder
+    classes: list[str] | None = None  # those to learn of the new images. None: all
+    backbone: str | None = None  # the backbone's file, if the user named one
+    places: dict[str, Path] = field(default_factory=dict)  # each set's folder, by fingerprint
 
 
 @dataclass(frozen=True)
@@ -19,6 +29,13 @@ class Job:
     first_tasks: Path | None = None  # the folder of a `FirstTaskCache` shared with other runs
     events: Path | None = None  # TensorBoard's folder, if not inside the run's
     order: int | None = None  # its class order, if the experiment is repeated over several
+    parent: Parent | None = None
+    method_file: str | None = None  # in an extension, a copy that stands in for the original
+
+    @property
+    def source(self) -> str:
+        """The method's name, or the file to load it from."""
+        return self.method_file or self.spec.method
 
     @classmethod
     def stored(
@@ -35,12 +52,15 @@ class Job:
         order = "" if self.order is None else f", class order {self.order}"
         return f"{self.name}, seed {self.spec.seed}{order}"
 
+    @property
+    def dump_name(self) -> str:
+        return f"seed-{self.spec.seed}{_suffix(self.order)}"
+
     def dump(self, dumps: Path) -> Path:
-        folder = dump_folder(dumps, self.name, self.spec.seed)
-        return folder.with_name(folder.name + _suffix(self.order))
+        return dumps / self.name / self.dump_name
 
     def copy_dump(self, dumps: Path, timing: bool = True) -> None:
-        self.folder.copy_dump(self.dump(dumps), timing)
+        self.folder.copy_dump(self.dump(dumps), self.spec, **({} if timing else {"seconds": None}))
 
 
 def order_seed(spec: RunSpec) -> int | None:

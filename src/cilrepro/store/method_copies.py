@@ -11,22 +11,22 @@ from pathlib import Path
 from filelock import FileLock
 
 from cilrepro.errors import UserError
-from cilrepro.files import digest, digest_code, user_cache, write_atomic
-from cilrepro.method_files import method_file
+from cilrepro.files import digest, digest_code, file_checksum, user_cache, write_atomic
 from cilrepro.store.folder import SOURCE, SOURCES, RunFolder
 from cilrepro.syntax import MAIN, local_modules
 
 BACKBONE_FILES = "backbone_files"
 
 
-def keep_source(method: str, folder: RunFolder) -> None:
-    main = method_file(method)
-    files = local_modules(main)
-    copy = folder.path / SOURCES / files[MAIN].name if len(files) > 1 else folder.path / SOURCE
+def keep_source(files: list[Path], folder: RunFolder) -> None:
+    """`files` are the method's, with its main one first. Those in its folder are kept."""
+    main = files[0]
+    kept = {str(file): file for file in files[1:] if file.is_relative_to(main.parent)}
+    copy = folder.path / SOURCES / main.name if kept else folder.path / SOURCE
     if (folder.path / SOURCES).exists():  # from an attempt that failed before the file was mended
         shutil.rmtree(folder.path / SOURCES)
     write_atomic(folder.path / SOURCE, main.read_bytes())
-    _copy_and_trust(files, copy)
+    _copy_and_trust(kept | {MAIN: main}, copy)
 
 
 def keep_backbone(file: Path, name: str, folder: RunFolder) -> None:
@@ -80,8 +80,13 @@ def _copy(files: dict[str, Path], main: Path) -> None:
 
 
 def _trusted(copy: Path) -> Path:
-    files = local_modules(copy)
-    if len(files) == 1:
-        return user_cache() / "methods" / f"{digest_code([copy])}.py"
-    contents = {name: digest_code([file]) for name, file in files.items()}
+    """Named by all that was copied, since a file that a method opens may hold code too."""
+    modules = local_modules(copy)
+    contents = {name: digest_code([file]) for name, file in modules.items()}
+    for file in copy.parent.rglob("*") if copy.parent.name == SOURCES else []:
+        known = file.resolve() in modules.values() or "__pycache__" in file.parts
+        if file.is_file() and not known:
+            contents[file.relative_to(copy.parent).as_posix()] = file_checksum(file)
+    if len(contents) == 1:
+        return user_cache() / "methods" / f"{contents[MAIN]}.py"
     return user_cache() / "methods" / digest(contents) / copy.name

@@ -12,7 +12,7 @@ from pydantic import model_validator
 from torch import Tensor, nn
 
 from cilrepro.core import ClassStatistics, Draw, LinearClassifier, Method, Task, drift_matrix, sweep
-from cilrepro.settings import OptionalSettings
+from cilrepro.settings import FrozenModel
 from cilrepro.training.features import predict_with_features
 
 # Chosen on a validation split of CIFAR-100's training images: see docs/classifiers.md.
@@ -35,7 +35,7 @@ OWN = ("own", "")
 VARIANTS = (OWN, *((classifier, drift) for classifier in _FITS for drift in _DRIFTS))
 
 
-class ClassifierSettings(OptionalSettings):
+class ClassifierSettings(FrozenModel):
     classifier: Literal["own", "class-mean", "gaussian", "ridge"] = "own"
     """What turns features into a class. Any but the method's own also scores all the others."""
     drift: Literal["linear", "none"] = "linear"

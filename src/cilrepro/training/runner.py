@@ -85,7 +85,7 @@ class Runner:
             self._eval_schedule = self._eval_schedule.model_copy(update={"min_acc_scan": False})
 
         plans = [self.method.plan(task) for task in self.tasks]
-        fits = [[phase for phase in plan if isinstance(phase, Fit)] for plan in plans]
+        self.fits = fits = [[each for each in plan if isinstance(each, Fit)] for plan in plans]
         self._steps = self.at.step + sum(fit.steps for task in fits for fit in task)
         later = fits if earlier else fits[1:]
         monitored = all(any(fit.monitor for fit in task) for task in later if task)

@@ -3,10 +3,10 @@
 from typing import Any, Self
 
 from cilrepro.core import Method
-from cilrepro.settings import OptionalSettings
+from cilrepro.settings import FrozenModel
 
 
-class KeepSettings(OptionalSettings):
+class KeepSettings(FrozenModel):
     keep_tasks: bool = False
     """Keeps the model of each task's end, for `cilrepro inspect` and `load_model(task=N)`."""
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PositiveFloat
 
-from cilrepro.settings import FrozenModel, OptionalSettings
+from cilrepro.settings import FrozenModel
 
 TIMM = "timm:"
 Side = Annotated[int, Field(ge=16, le=1024)]
@@ -22,7 +22,7 @@ def is_path(name: str) -> bool:
     return "/" in name or "\\" in name
 
 
-class InputSettings(OptionalSettings):
+class InputSettings(FrozenModel):
     input_size: Side | None = None
     """The side to which images are scaled for a timm or .py backbone. null: its own."""
     input_mean: Mean | None = None

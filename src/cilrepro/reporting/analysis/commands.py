@@ -42,20 +42,19 @@ def run_command(project: Project, name: str, spec: RunSpec, out: str = "") -> st
     """A `cilrepro run` command with every setting, so later changes to defaults do not matter."""
     experiment = project.experiments[name]
     benchmark = project.benchmarks[experiment.benchmark]
-    declared = benchmark.settings | experiment.settings
     data = spec.data.name if benchmark.data in NAMED else _portable(benchmark.data)
     words = ["cilrepro", "run", _portable(experiment.method), "--data", data]
     if benchmark.image_size:
         words += ["--image-size", str(benchmark.image_size)]
     if not benchmark.flip:
         words.append("--no-flip")
-    words += project.reading_of(experiment).flags()
+    words += experiment.read_options.flags()
     words += ["--profile", project.profile.name, "--seed", str(spec.seed)]
     words += ["--out", out or f"runs/{name}-seed-{spec.seed}"]
     settings = dict(spec.settings)
     if spec.auxiliary and spec.auxiliary.name not in NAMED:
-        settings["auxiliary"] = _portable(str(declared.get("auxiliary", spec.auxiliary.name)))
-    scaled = project.profile.overrides(spec.method)
+        settings["auxiliary"] = _portable(experiment.auxiliary or spec.auxiliary.name)
+    scaled = project.profile.overrides(spec.method)  # which a null must undo
     for key, value in settings.items():
         if value is not None or key in spec.departures or key in scaled:
             words += ["--set", f"{key}={_set_value(value)}"]

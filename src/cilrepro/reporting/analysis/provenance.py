@@ -1,21 +1,22 @@
 """The data, settings and code behind each experiment, and how they differ from the paper's."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import isclose
 
-from cilrepro.config.code_hash import code_hash
+from cilrepro.config.experiment import DECLARED
 from cilrepro.config.project import Project
+from cilrepro.config.staleness import Staleness
 from cilrepro.datasets.images import DatasetInfo
 from cilrepro.datasets.named import NAMED
-from cilrepro.errors import UserError, counted
+from cilrepro.errors import counted
 from cilrepro.evaluation.results import Results
-from cilrepro.reporting.analysis.changes import changed_settings
 from cilrepro.reporting.analysis.readings import Readings
 from cilrepro.reporting.analysis.repeats import Repeats, span, summarise
 from cilrepro.reporting.analysis.tolerances import seed_list
-from cilrepro.store.spec import FROZEN, RunSpec
+from cilrepro.store.record import RunRecord
+from cilrepro.store.spec import FROZEN
 
 SAMPLE, STALE = "§", "¶"  # footnote marks: run on part of a data set, out of date
 NO_BUFFER = "none"
@@ -27,13 +28,16 @@ class Provenance:
     project: Project
     results: Results
     live: bool = True  # False ignores the current code and which data sets are available
+    _stale: dict[str, list[str]] = field(default_factory=dict, init=False)
 
     def ran(self, names: Iterable[str]) -> list[str]:
         return [name for name in dict.fromkeys(names) if self.results.specs(name)]
 
-    def changes(self, name: str, spec: RunSpec) -> list[str]:
+    def changes(self, name: str, spec: RunRecord) -> list[str]:
         """The settings that are neither the method's published ones nor the experiment's own."""
-        return changed_settings(self.project, name, spec)
+        declared = self.project.experiments[name].chosen(origins=DECLARED)
+        own = [key for key, (value, _) in declared.items() if value == spec.settings.get(key)]
+        return [key for key in spec.changes if key not in own]
 
     def as_published(self, name: str) -> bool:
         """Whether an experiment ran on the whole of its data with the published recipe."""
@@ -58,9 +62,11 @@ class Provenance:
 
     def stale(self, name: str) -> list[str]:
         """Each reason why an experiment's dumps are not what the project would make now."""
-        if self.live and any(spec.code != self._code[name] for spec in self.results.specs(name)):
-            return ["the method's or cilrepro's training code has changed"]
-        return []
+        if name not in self._stale:
+            runs = self.results.specs(name) if self.live else []
+            found = (each for run in runs for each in self._staleness.reasons(name, run))
+            self._stale[name] = list(dict.fromkeys(found))
+        return self._stale[name]
 
     def samples(self, names: Iterable[str]) -> list[str]:
         """The data sets of which these experiments used only a sample."""
@@ -101,7 +107,7 @@ class Provenance:
     def repeats(self, name: str) -> Repeats:
         return Repeats.of(self.results.specs(name))
 
-    def fact(self, name: str, fact: Callable[[RunSpec], str]) -> str:
+    def fact(self, name: str, fact: Callable[[RunRecord], str]) -> str:
         """An experiment's runs normally agree. Where they do not, each value is given."""
         return " or ".join(dict.fromkeys(map(fact, self.results.specs(name))))
 
@@ -119,23 +125,19 @@ class Provenance:
     def readings(self) -> Readings:
         return Readings.of(self.project.root)
 
-    def _specs(self, names: Iterable[str]) -> list[RunSpec]:
+    def _specs(self, names: Iterable[str]) -> list[RunRecord]:
         return [spec for name in names for spec in self.results.specs(name)]
 
     @cached_property
-    def _code(self) -> dict[str, str]:
-        """The current code hash of each experiment that ran."""
-        declared = self.project.experiments
-        methods = {name: declared[name].method for name in self.ran(declared)}
-        hashes = {method: _current_hash(method) for method in set(methods.values())}
-        return {name: hashes[method] for name, method in methods.items()}
+    def _staleness(self) -> Staleness:
+        return Staleness(self.project)
 
 
 def absent_inputs(project: Project, name: str) -> list[str]:
     """The data sets that an experiment needs and that are not available."""
     if name not in project.experiments:
         return []
-    return list(filter(project.catalogue.absent, project.inputs_of(project.experiments[name])))
+    return list(filter(project.catalogue.absent, project.experiments[name].sets))
 
 
 def whole(data: DatasetInfo) -> bool:
@@ -153,7 +155,7 @@ def data_name(data: DatasetInfo) -> str:
     return title if whole(data) else f"a sample of {title}"
 
 
-def protocol(spec: RunSpec) -> str:
+def protocol(spec: RunRecord) -> str:
     first, *later = sizes = spec.task_sizes
     if later and max(later) > min(later) + 1:
         return f"{sum(sizes)} classes in tasks of {', '.join(map(str, sizes))}"
@@ -162,41 +164,33 @@ def protocol(spec: RunSpec) -> str:
     return f"{sum(sizes)} classes in {counted(len(sizes), 'task')}"
 
 
-def _epochs(specs: list[RunSpec]) -> str:
-    if not (trained := [spec for spec in specs if not spec.frozen]):
+def _epochs(specs: list[RunRecord]) -> str:
+    if not (firsts := [fit.epochs for spec in specs if (fit := spec.first_fit)]):
         return FROZEN
-    first = span([spec.first_schedule[0] for spec in trained], "epoch")
-    if not (epochs := [spec.settings["epochs"] for spec in trained if spec.trains_later_tasks]):
+    first = span(firsts, "epoch")
+    if not (epochs := [fit.epochs for spec in specs if (fit := spec.later_fit)]):
         return f"{first} in the first task alone"
     later = span(epochs, "epoch")
     return f"{later} a task" if first == later else f"{later} a task, {first} in the first"
 
 
-def _data(spec: RunSpec) -> str:
+def _data(spec: RunRecord) -> str:
     data = spec.data
     sizes = f"{data.train_images:,} training and {data.test_images:,} test images"
     return f"{data_name(data)} ({sizes})"
 
 
-def _buffer(spec: RunSpec) -> str:
+def _buffer(spec: RunRecord) -> str:
     if each := spec.settings.get("buffer_per_class"):
         return f"{each} exemplars a class"
     return f"{size} exemplars" if (size := spec.settings.get("buffer")) else NO_BUFFER
 
 
-def _current_hash(method: str) -> str:
-    """Empty if the method's file is gone, so that its runs do not pass as current."""
-    try:
-        return code_hash(method)
-    except UserError:
-        return ""
-
-
-FACTS: dict[str, Callable[[RunSpec], str]] = {
+FACTS: dict[str, Callable[[RunRecord], str]] = {
     "data": _data,
     "protocol": protocol,
     "network": lambda spec: spec.settings["backbone"],
-    "schedule": RunSpec.schedule,
+    "schedule": RunRecord.schedule,
     "buffer": _buffer,
 }
 MADE_BY = (*FACTS, "which_seeds", "class_orders", "runs", "profile")

@@ -1,6 +1,6 @@
 """How often an experiment was repeated. Its runs differ in their seeds and class orders."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -15,7 +15,7 @@ class Repeats:
     class_orders: list[str]  # a name for each distinct one
 
     @classmethod
-    def of(cls, specs: list[RunSpec]) -> Self:
+    def of(cls, specs: Sequence[RunSpec]) -> Self:
         orders = {tuple(spec.class_order): order_name(spec) for spec in specs}
         return cls(len(specs), sorted({spec.seed for spec in specs}), list(orders.values()))
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from cilrepro.files import digest
 from cilrepro.reporting.analysis.provenance import Provenance
-from cilrepro.store.spec import RunSpec
+from cilrepro.store.record import RunRecord
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Schedules:
 
     def vary(self, name: str) -> bool:
         """Whether its others differ in their schedule, and not just in network or reading."""
-        return len({self.provenance.fact(each, RunSpec.schedule) for each in self.of(name)}) > 1
+        return len({self.provenance.fact(each, RunRecord.schedule) for each in self.of(name)}) > 1
 
     def label(self, name: str) -> str:
         """Its schedule, and whatever else tells it from the others."""

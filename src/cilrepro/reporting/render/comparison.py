@@ -50,7 +50,7 @@ class Comparison:
         """Finds the built-in experiments with the same benchmark and budget, without duplicates."""
         project = provenance.project
         places = {
-            other: (experiment.benchmark, project.budget_of(experiment))
+            other: (experiment.benchmark, experiment.budget)
             for other, experiment in project.experiments.items()
         }
         wanted, ours = {places[each] for each in own}, dict[frozenset[str], str]()

@@ -12,7 +12,7 @@ from matplotlib import font_manager, rc_context, style
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from cilrepro.config.project import Experiment
+from cilrepro.config.experiment import Experiment
 from cilrepro.evaluation.results import Results
 from cilrepro.reporting.escaping import drawable
 

@@ -2,12 +2,12 @@
 
 from base64 import b64encode
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
 
-from cilrepro.config.project import Experiment
+from cilrepro.config.experiment import Experiment
 from cilrepro.reporting.analysis.notes import Notes
 from cilrepro.reporting.escaping import write_csv
 from cilrepro.reporting.render.drawing import FigureData, Plot
@@ -43,7 +43,7 @@ def save_figures(report: ReportData, folder: Path) -> Iterator[SavedFigure]:
         shown = {n: declared[n] for n in names}
         yield from _save(report, PLOTS[name], shown, folder / f"{name}.png")
     for own in report.comparisons:
-        shown = {n: declared[n].model_copy(update={"title": own.labels[n]}) for n in own.drawn()}
+        shown = {n: replace(declared[n], title=own.labels[n]) for n in own.drawn()}
         for kind, plot in OWN_PLOTS.items():
             yield from _save(report, plot, shown, folder / f"{own.name}-{kind}.png", own.name)
 

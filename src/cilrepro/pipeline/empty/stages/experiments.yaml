@@ -1,8 +1,10 @@
-# Every experiment, declared once. Each becomes the stage train@PROFILE-NAME, and the report
-# compares those that share a benchmark.
+# Every experiment, declared once. The report compares those that share a benchmark.
 #
 # A setting comes from the last of these that gives it: the method's default, the profile, the
 # benchmark, params.yaml, the experiment. `cilrepro list METHOD` shows a method's settings.
+
+# Each of these methods has a training stage, train@PROFILE-METHOD. `others` trains all the rest.
+train_stages: [others]
 
 benchmarks:
   example:
