@@ -12,8 +12,9 @@ from cilrepro.config.project import Project
 from cilrepro.errors import UserError
 from cilrepro.pipeline import recording
 from cilrepro.pipeline.calibration import record_seeds
+from cilrepro.pipeline.evaluate import evaluate
 from cilrepro.pipeline.plan import planned_jobs, write_plans
-from cilrepro.pipeline.train import train_experiment
+from cilrepro.pipeline.train import train_stage
 from cilrepro.reporting.analysis.tolerances import Tolerances
 
 LEAD = {(0, 1): 1, (0, 2): 5, (1, 1): 3, (1, 2): 7}  # of `mine`, by seed and order
@@ -37,8 +38,8 @@ def test_each_seed_and_order_has_its_run_and_differences_are_paired_on_both():
     )
     assert len({job.label for job in jobs}) == len({job.spec.key for job in jobs}) == 8
     write_plans(project := Project.open())
-    for name in ("base", "mine"):
-        train_experiment("quick", name)
+    train_stage("quick", "others")
+    evaluate(project)
     results = gathered(project)
     rows = results.of("mine")[["run", "seed", "class_order", "faa"]].to_numpy().tolist()
     finals = (11, 25, 13, 27)

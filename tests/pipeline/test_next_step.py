@@ -4,9 +4,10 @@ import pytest
 from support.projects import edit_yaml, keep_only
 
 from cilrepro.config.project import Project
+from cilrepro.pipeline.evaluate import evaluate
 from cilrepro.pipeline.plan import write_plans
 from cilrepro.pipeline.prepare import write_fingerprints
-from cilrepro.pipeline.train import train
+from cilrepro.pipeline.train import train_stage
 
 
 @pytest.fixture
@@ -37,7 +38,8 @@ def test_launch_and_report_name_dvc_repro_until_it_has_run(small, cli, monkeypat
     status, output = cli("report")
     assert status == 0 and output.endswith(reminder)
     write_plans(Project.open())
-    train(Project.open(), "finetune")
+    train_stage("quick", "finetune")
+    evaluate(Project.open())
     assert cli("report")[1].endswith("The tables\n")
     edit_yaml(small / "params.yaml", lambda params: params.update(lr=0.02, profile="laptop"))
     assert "set 'profile: quick' in" in cli("launch", "--profile", "quick", "--only", "finetune")[1]

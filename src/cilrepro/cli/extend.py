@@ -7,6 +7,7 @@ import typer
 from typer import Argument, Option
 
 from cilrepro.cli import options
+from cilrepro.cli.options import ONE_RUN
 from cilrepro.config.experiment import Experiment
 from cilrepro.datasets.read_options import ReadOptions
 from cilrepro.store.folder import RunFolder
@@ -15,7 +16,7 @@ from cilrepro.store.job import Parent
 app = typer.Typer()
 
 
-@app.command()
+@app.command(rich_help_panel=ONE_RUN)
 def extend(
     folder: Annotated[Path, Argument(metavar="RUN", help="A finished run's folder.")],
     data: options.Data,

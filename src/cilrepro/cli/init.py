@@ -7,10 +7,12 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from cilrepro.cli.options import PROJECT
+
 app = typer.Typer()
 
 
-@app.command()
+@app.command(rich_help_panel=PROJECT)
 def init(
     folder: Annotated[Path, Argument(metavar="DIR")],
     empty: Annotated[

@@ -7,11 +7,12 @@ import typer
 from typer import Argument, Option
 
 from cilrepro.cli import options
+from cilrepro.cli.options import ONE_RUN
 
 app = typer.Typer()
 
 
-@app.command()
+@app.command(rich_help_panel=ONE_RUN)
 def inspect(
     folder: Annotated[Path, Argument(metavar="RUN", help="A finished run's folder, or a dump.")],
     out: Annotated[Path | None, Option(help="The page's folder. Default: RUN/inspect.")] = None,

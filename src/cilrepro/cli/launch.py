@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from cilrepro.cli.options import Capture, Compile, Device, Jobs, ProfileName, pairs
+from cilrepro.cli.options import PROJECT, Capture, Compile, Device, Jobs, ProfileName, pairs
 from cilrepro.config.project import Project
 from cilrepro.datasets.named import NAMED
 from cilrepro.errors import UserError
@@ -16,7 +16,7 @@ from cilrepro.pipeline.launched import next_step, note_launch
 app = typer.Typer()
 
 
-@app.command()
+@app.command(rich_help_panel=PROJECT)
 def launch(
     profile: ProfileName = None,
     jobs: Jobs = None,
@@ -72,7 +72,7 @@ def launch(
     print(f"{done} To bring them into the report, {next_step(project)}.")
 
 
-@app.command()
+@app.command(rich_help_panel=PROJECT)
 def headline(
     data: Annotated[
         Path | None, Option(help="A copy of CIFAR-100. Default: params.yaml's source.")

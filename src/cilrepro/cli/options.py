@@ -8,6 +8,10 @@ from typer import Argument, Option
 from cilrepro.errors import UserError
 from cilrepro.files import read_yaml
 
+# The panels of --help.
+ONE_RUN, PROJECT = "Train and use a model", "Reproduce and compare, in a project"
+MAINTAINERS = "For maintainers"
+
 MethodName = Annotated[str, Argument(help="A method's name, or the path of a .py file.")]
 Data = Annotated[
     str, Option(help="A data set's name, or the path of its folder, archive or manifest.")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from cilrepro.cli.options import Device, ProfileName, pairs
+from cilrepro.cli.options import MAINTAINERS, PROJECT, Device, ProfileName, pairs
 from cilrepro.config.project import Project
 from cilrepro.errors import UserError, first_few
 from cilrepro.pipeline.launched import next_step, uncollected
@@ -54,7 +54,7 @@ def load_results(project: Project, dumps: Path | None) -> tuple[Path, "Results",
     return dumps, results, reminder
 
 
-@app.command()
+@app.command(rich_help_panel=PROJECT)
 def report(
     profile: ProfileName = None,
     dumps: Dumps = None,
@@ -89,7 +89,7 @@ def report(
         print(f"\n{reminder}", file=sys.stdout if table is None else sys.stderr)
 
 
-@app.command()
+@app.command(rich_help_panel=PROJECT)
 def remake(
     key: Annotated[str, Argument(help="A run's key, as the report's page gives it.")],
     out: Annotated[Path, Option(help="The new run's folder.")],
@@ -109,7 +109,7 @@ def remake(
     remake_run(Project.open(profile), key, sources, dumps, out, LaunchOptions(1, device))
 
 
-@app.command()
+@app.command(rich_help_panel=MAINTAINERS)
 def record(profile: ProfileName = None) -> None:
     """Copy the dumps of the profile's finished runs to reports/recorded, to be committed."""
     from cilrepro.pipeline.recording import Recorder

@@ -9,6 +9,7 @@ import typer
 from typer import Argument, Option
 
 from cilrepro.cli import options
+from cilrepro.cli.options import ONE_RUN
 from cilrepro.config.experiment import Experiment
 from cilrepro.config.profiles import load_profile
 from cilrepro.datasets.read_options import ReadOptions
@@ -17,7 +18,7 @@ from cilrepro.errors import Failed, UserError
 app = typer.Typer()
 
 
-@app.command()
+@app.command(rich_help_panel=ONE_RUN)
 def run(
     method: options.MethodName,
     data: options.Data,
@@ -56,7 +57,7 @@ def run(
     print_classifiers(done)
 
 
-@app.command()
+@app.command(rich_help_panel=ONE_RUN)
 def tune(
     method: options.MethodName,
     data: options.Data,
@@ -112,7 +113,7 @@ def tune(
     )
 
 
-@app.command()
+@app.command(rich_help_panel=ONE_RUN)
 def predict(
     folder: Annotated[Path, Argument(metavar="DIR", help="A finished run's folder.")],
     images: Annotated[list[str], Argument(metavar="IMAGE...")],
@@ -134,7 +135,7 @@ def predict(
         raise UserError("\n".join(problems))
 
 
-@app.command()
+@app.command(rich_help_panel=ONE_RUN)
 def contracts(method: options.MethodName, set_: options.Set = None) -> None:
     """Put a method through the contract tests. Exit 1 if it breaks one."""
     from cilrepro.contracts.checks import CONTRACTS, verdict
@@ -152,7 +153,7 @@ def contracts(method: options.MethodName, set_: options.Set = None) -> None:
     print(f"{method} keeps all {len(CONTRACTS)} contracts.")
 
 
-@app.command("list")
+@app.command("list", rich_help_panel=ONE_RUN)
 def list_(
     method: Annotated[str | None, Argument(help="A method's name, or your own FILE.py.")] = None,
 ) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from cilrepro.cli.options import Jobs, ProfileName
+from cilrepro.cli.options import MAINTAINERS, PROJECT, Jobs, ProfileName
 from cilrepro.cli.project import Dumps, load_results
 from cilrepro.config.project import Project
 from cilrepro.errors import Failed, first_few
@@ -13,7 +13,7 @@ from cilrepro.errors import Failed, first_few
 app = typer.Typer()
 
 
-@app.command()
+@app.command(rich_help_panel=PROJECT)
 def check(profile: ProfileName = None, dumps: Dumps = None) -> None:
     """Compare the dumps' results with their tolerances. Exit 1 if one is outside or stale."""
     from cilrepro.reporting.analysis.check import check_results
@@ -25,7 +25,7 @@ def check(profile: ProfileName = None, dumps: Dumps = None) -> None:
     print(summary)
 
 
-@app.command()
+@app.command(rich_help_panel=MAINTAINERS)
 def calibrate(
     profile: ProfileName = None,
     seeds: Annotated[
