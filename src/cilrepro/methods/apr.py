@@ -70,7 +70,8 @@ class APR(LwFMethod):
             sgd = {"milestones": (), "cosine": True, "weight_decay": 2e-4}
             if request.size <= 32:
                 return sgd | {"diagonal_shrinkage": 24.0, "off_diagonal_shrinkage": 24.0}
-            larger = {"batch_size": 64, "autoaugment": False, "replay_steps": 6, "drift_steps": 6}
+            larger: Recipe = {"batch_size": 64, "autoaugment": False}
+            larger |= {"replay_steps": 6, "drift_steps": 6}
             larger |= {"diagonal_shrinkage": 40.0, "off_diagonal_shrinkage": 40.0}
             if request.size <= 64:
                 return sgd | larger
