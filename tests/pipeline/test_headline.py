@@ -63,9 +63,9 @@ def table(output):
 def test_the_runs_have_the_paper_s_settings_whatever_the_parameters():
     jobs = headline.headline_jobs(Project.open("paper"), NAMED["cifar100"].outline("cifar100"))
     assert [(job.name, job.spec.seed, job.spec.departures) for job in jobs] == [
-        ("mitm", 0, ["trailing_norm"]),
-        ("mitm-norm-old", 0, []),
-        ("lwf-ss", 0, ["trailing_norm"]),
+        ("mitm", 0, []),
+        ("mitm-norm-old", 0, ["trailing_norm"]),
+        ("lwf-ss", 0, []),
         ("joint", 0, []),
     ]
     for job in jobs:

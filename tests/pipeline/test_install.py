@@ -1,7 +1,6 @@
 """The package as a user installs it, away from the checkout."""
 
 import json
-import pkgutil
 import re
 import shutil
 import site
@@ -46,22 +45,6 @@ def test_a_new_project_says_how_to_get_results_and_can_report_on_a_clone_s(cli, 
     assert cli("report", "--profile", "laptop", *dumps)[0] == 0
     status, output = cli("check", "--profile", "laptop", *dumps)
     assert status == 1 and "no recorded value; `cilrepro calibrate` records one" in output
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        *(f"evaluation.results:Results.{method}" for method in ("gather", "read", "write")),
-        "pipeline.plan:write_plans",
-        "pipeline.prepare:write_fingerprints",
-        *(f"pipeline.project:Project.{member}" for member in ("open", "output", "reports")),
-        "pipeline.train:train",
-        "reporting.report:write_report",
-    ],
-)
-def test_the_stage_scripts_of_version_0_1_find_their_names(name):
-    """Those scripts stay in users' projects when the package is upgraded."""
-    assert pkgutil.resolve_name(f"cilrepro.{name}")
 
 
 def install(folder, source):

@@ -10,18 +10,20 @@ import pytest
 from support import tiny
 from support.dumps import declarations
 from support.jobs import plan
-from support.projects import ROOT, edit_yaml, paint, shell
+from support.projects import ROOT, edit_yaml, paint
 
 from cilrepro.config.inputs import Input
 from cilrepro.config.profiles import load_profile
 from cilrepro.config.project import Project
-from cilrepro.config.resolve import resolve_settings
+from cilrepro.config.resolve import resolve, resolve_settings
 from cilrepro.core import Schedule
 from cilrepro.core.loading import load_method
 from cilrepro.datasets.images import ImageSet, Split
-from cilrepro.errors import UserError
+from cilrepro.datasets.named import NAMED
+from cilrepro.errors import Failed, UserError
 from cilrepro.pipeline import plan as plan_module
 from cilrepro.pipeline.plan import write_plans
+from cilrepro.pipeline.train import train_stage
 from cilrepro.reporting.analysis.layout import Layout
 from cilrepro.training.runner import Runner
 
@@ -216,10 +218,19 @@ def test_a_relative_source_is_found_from_a_queued_experiment_s_copy(project):
     assert queued.catalogue.sources["cifar100"] == str(project / "checkout" / "shards")
 
 
-def test_a_stage_refuses_a_plan_made_for_other_code(project):
+def test_a_stage_refuses_a_plan_made_for_other_code(project, monkeypatch):
+    edit_yaml(project / "params.yaml", lambda params: params.update(only=["joint"]))
+    monkeypatch.setattr("cilrepro.config.resolve.code_hash", lambda method: "edited since")
     write_plans(Project.open())
-    with (project / "src/cilrepro/training/stepper.py").open("a") as file:
-        file.write("EDITED = True\n")
-    assert "changed after its plan" in shell(
-        project, "sh", "stages/run.sh", "train", "quick", "joint", status=2
-    )
+    with pytest.raises(Failed, match="code of joint changed"):
+        train_stage("quick", "joint")
+    assert not list(project.glob("data/**/metrics.json"))
+
+
+def test_slim_is_the_paper_s_schedule_on_the_slimmed_network(project):
+    opened, cifar = Project.open("slim"), NAMED["cifar100"].outline("cifar100")
+    specs = {name: resolve(each, cifar) for name, each in opened.wanted.items()}
+    assert len({spec.key for (spec,) in specs.values()}) == 3
+    for (spec,) in specs.values():
+        assert (spec.departures, spec.settings["backbone"]) == (["backbone"], "resnet18-slim")
+        assert (spec.seed, spec.settings["epochs"], spec.settings["lr"]) == (0, 100, 0.01)

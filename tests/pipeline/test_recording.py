@@ -24,7 +24,10 @@ def record(project, cli):
     keep_only(project, ["mitm", "mitm-lambda-1.0"])
 
     def call(**params):
-        edit_yaml(project / "params.yaml", lambda p: p.update(epochs=1, eval_every=0, **params))
+        edit_yaml(
+            project / "params.yaml",
+            lambda p: p.update(epochs=1, eval_every=0, settings={"classes": 20}, **params),
+        )
         shutil.rmtree(project / "data/runs", ignore_errors=True)
         status, output = cli("launch", "--record", "--jobs", "1")
         assert status == 0, output

@@ -107,7 +107,7 @@ def test_our_own_refactor_ages_a_run_but_not_a_recorded_dump(backbone, monkeypat
 def test_check_fails_on_a_stale_run_even_after_a_new_report_until_it_is_redone(cli, backbone):
     assert cli("calibrate", "--seeds", "2", "--jobs", "1")[0] == cli("check")[0] == 0
     Path("prior.txt").write_text("2")
-    status, table = cli("report", "--table", "own")
+    status, table = cli("report", "--table", "own-own")
     assert status == 0 and "¶" in table
     status, verdict = cli("check")
     assert status == 1 and "prior.txt has changed" in verdict

@@ -9,10 +9,11 @@ import pandas as pd
 
 from cilrepro.config.code_hash import code_hash, revision
 from cilrepro.config.project import Project
+from cilrepro.datasets.catalogue import Catalogue
 from cilrepro.datasets.images import DatasetInfo
 from cilrepro.datasets.named import NAMED
 from cilrepro.evaluation.results import Results
-from cilrepro.files import read_yaml
+from cilrepro.files import read_yaml, user_cache
 from cilrepro.method_files import built_in
 from cilrepro.reporting.analysis.layout import Layout
 from cilrepro.reporting.render.report_data import ReportData
@@ -28,10 +29,17 @@ CLASSES = ["<u>rose</u>", "café", "猫", "d"]
 present_hash = cache(code_hash)
 
 
+@cache
+def _fingerprint(name):
+    return Catalogue(user_cache(), {}).prepare(name).fingerprint
+
+
 def images(name, **changes):
     size = NAMED.get(name, NAMED["digits"])
     facts = {"train_images": size.train_images, "test_images": size.test_images}
     facts |= {"name": name.split("/")[-1], "fingerprint": name[-4:], "classes": CLASSES}
+    if name in NAMED and NAMED[name].embedded:  # these are at hand, so the check compares them
+        facts["fingerprint"] = _fingerprint(name)
     return DatasetInfo(**facts | changes, shift=4, mirror=True)
 
 

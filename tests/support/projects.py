@@ -43,6 +43,9 @@ def keep_only(project, experiments):
 
     def in_experiments(document):
         document["experiments"] = {name: document["experiments"][name] for name in experiments}
+        document["only_in"] = {}
+        methods = dict.fromkeys(entry["method"] for entry in document["experiments"].values())
+        document["train_stages"] = [*methods, "others"]
 
     def in_report(document):
         tables = {}
