@@ -3,21 +3,17 @@
 import re
 import subprocess
 import sys
-import time
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support import tiny
 from support.jobs import jobs_of
 from support.projects import edit_yaml, keep_only
 
-from cilrepro.config.project import Project
 from cilrepro.files import write_atomic
 from cilrepro.launch import cost
 from cilrepro.launch.local import longest_first
 from cilrepro.launch.progress import show_progress
 from cilrepro.launch.worker import Event
-from cilrepro.pipeline import launched
 from cilrepro.training.runner import Progress
 from cilrepro.training.stepper import Stepper
 
@@ -125,20 +121,6 @@ def test_two_launchers_at_once_do_each_run_once(project):
     assert [launcher.returncode for launcher in launchers] == [0, 0], output
     assert sorted(re.findall(r"seed (\d): step 1/", output)) == ["0", "1", "2"]
     assert all(job.folder.finished for job in jobs)
-
-
-def test_two_launchers_at_once_are_both_noted(project, monkeypatch):
-    jobs, read = jobs_of(project, ["finetune", "joint"]), launched._noted
-
-    def slow_read(opened):
-        noted = read(opened)
-        time.sleep(0.1)
-        return noted
-
-    monkeypatch.setattr(launched, "_noted", slow_read)
-    with ThreadPoolExecutor(2) as pool:
-        list(pool.map(launched.note_launch, [Project.open()] * 2, [[job] for job in jobs]))
-    assert read(Project.open()) == {job.name: [job.spec.key] for job in jobs}
 
 
 def test_a_run_deletes_what_a_kill_in_the_middle_of_a_write_left(project, cli, monkeypatch):

@@ -88,4 +88,4 @@ def test_calibration_counts_every_order_and_gives_the_check_its_reference(cli):
     record_seeds(project := Project.open(), 2, None, 1)
     assert Tolerances.of(project).over_seeds("quick", "base", "faa") == (15, 5.77)
     status, output = cli("check")
-    assert status == 0 and "as recorded: 5" in output
+    assert status == 0 and "as recorded: 5" in output, output

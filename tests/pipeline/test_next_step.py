@@ -3,12 +3,6 @@
 import pytest
 from support.projects import edit_yaml, keep_only
 
-from cilrepro.config.project import Project
-from cilrepro.pipeline.evaluate import evaluate
-from cilrepro.pipeline.plan import write_plans
-from cilrepro.pipeline.prepare import write_fingerprints
-from cilrepro.pipeline.train import train_stage
-
 
 @pytest.fixture
 def small(project):
@@ -27,22 +21,9 @@ def test_an_experiment_that_cannot_run_is_not_called_done(small, cli, more):
     assert status == 2 and "'only: [finetune]', which leaves out mitm" in output
 
 
-def test_launch_and_report_name_dvc_repro_until_it_has_run(small, cli, monkeypatch):
-    monkeypatch.setattr("cilrepro.reporting.report.write_report", lambda *_: "The tables")
-    step = "To bring them into the report, run `dvc repro`."
-    assert step in cli("launch", "--only", "finetune")[1]
-    reminder = f"finished runs of finetune that are not in these dumps. {step}\n"
+def test_launch_and_report_name_the_step_that_brings_runs_into_the_report(small, cli):
     status, output = cli("report")
-    assert status == 2 and output.endswith(reminder)
-    Project.open().output("train").mkdir()
-    status, output = cli("report")
-    assert status == 0 and output.endswith(reminder)
-    write_plans(Project.open())
-    train_stage("quick", "finetune")
-    evaluate(Project.open())
-    assert cli("report")[1].endswith("The tables\n")
-    edit_yaml(small / "params.yaml", lambda params: params.update(lr=0.02, profile="laptop"))
+    assert status == 2 and "To make some, run `dvc repro`" in output
+    edit_yaml(small / "params.yaml", lambda p: p.update(profile="laptop", settings={"classes": 20}))
     assert "set 'profile: quick' in" in cli("launch", "--profile", "quick", "--only", "finetune")[1]
     assert "set 'profile: quick' in" in cli("report", "--profile", "quick")[1]
-    write_fingerprints(Project.open("quick"))
-    assert cli("report", "--profile", "quick")[1].endswith("The tables\n")

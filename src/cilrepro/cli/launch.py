@@ -11,7 +11,6 @@ from cilrepro.cli.options import PROJECT, Capture, Compile, Device, Jobs, Profil
 from cilrepro.config.project import Project
 from cilrepro.datasets.named import NAMED
 from cilrepro.errors import UserError
-from cilrepro.pipeline.launched import next_step, note_launch
 
 app = typer.Typer()
 
@@ -55,7 +54,6 @@ def launch(
     if dry_run:
         print(*estimate(runs, options), sep="\n")
         return
-    note_launch(project, runs)
     if slurm:
         from cilrepro.launch.slurm import launch_on_slurm
 
@@ -68,8 +66,10 @@ def launch(
         launch(runs, project.catalogue.images, options, recorder.update if recorder else None)
     if recorder:
         recorder.update()
+        print(f"The runs are recorded in {project.recorded}.")
+        return
     done = f"The {len(runs)} runs are finished."
-    print(f"{done} To bring them into the report, {next_step(project)}.")
+    print(f"{done} To bring them into the report, {project.next_step}.")
 
 
 @app.command(rich_help_panel=PROJECT)

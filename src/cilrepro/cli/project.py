@@ -1,6 +1,5 @@
 """The commands that work on a pipeline project."""
 
-import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,8 +9,7 @@ from typer import Argument, Option
 
 from cilrepro.cli.options import MAINTAINERS, PROJECT, Device, ProfileName, pairs
 from cilrepro.config.project import Project
-from cilrepro.errors import UserError, first_few
-from cilrepro.pipeline.launched import next_step, uncollected
+from cilrepro.errors import UserError
 
 if TYPE_CHECKING:
     from cilrepro.evaluation.results import Results
@@ -28,30 +26,23 @@ class Format(StrEnum):
     csv = "csv"
 
 
-def load_results(project: Project, dumps: Path | None) -> tuple[Path, "Results", str]:
-    """The folder of dumps, its results, and a reminder of any finished runs that it lacks."""
+def load_results(project: Project, dumps: Path | None) -> tuple[Path, "Results"]:
+    """The folder of dumps, and its results."""
     from cilrepro.evaluation.results import Results
 
     trained = project.output("train")
     dumps = dumps or (trained if trained.exists() else project.recorded)
     results = Results.gather(dumps, project.wanted)
-    reported = {(name, spec.key) for name in project.wanted for spec in results.specs(name)}
-    reminder = ""
-    if waiting := [name for name in uncollected(project, reported) if name in project.wanted]:
-        reminder = (
-            f"`cilrepro launch` finished runs of {first_few(waiting, 5)} that are not in these "
-            f"dumps. To bring them into the report, {next_step(project)}."
-        )
     if results.runs.empty and dumps != trained:
-        advice = reminder or f"To make some, {next_step(project)}."
-        if dumps == project.recorded and not (reminder or dumps.exists()):
+        advice = f"To make some, {project.next_step}."
+        if dumps == project.recorded and not dumps.exists():
             raise UserError(
                 f"This project has no {project.profile.name} results yet. {advice}\n"
                 "The recorded laptop results come only with a clone of cilrepro's repository: "
                 "use `--profile laptop --dumps CLONE/reports/recorded/laptop`."
             )
         raise UserError(f"{dumps} holds no finished run. {advice}")
-    return dumps, results, reminder
+    return dumps, results
 
 
 @app.command(rich_help_panel=PROJECT)
@@ -74,7 +65,7 @@ def report(
     if brief and table is not None:
         raise UserError("--brief and --table each choose what to print. Give one.")
     project = Project.open(profile)
-    dumps, results, reminder = load_results(project, dumps)
+    dumps, results = load_results(project, dumps)
     if brief:
         print(ReportData.of(project, results).main_tables())
         if (page := project.reports / "index.html").exists():
@@ -85,8 +76,6 @@ def report(
         print(f"From the dumps in {dumps}:\n\n{write_report(project, results)}")
     else:
         print(ReportData.of(project, results).table_text(table, format or Format.md), end="")
-    if reminder:
-        print(f"\n{reminder}", file=sys.stdout if table is None else sys.stderr)
 
 
 @app.command(rich_help_panel=PROJECT)

@@ -119,7 +119,7 @@ class Project:
     benchmarks: dict[str, Benchmark]
     experiments: dict[str, Experiment]
     train_stages: list[str]
-    only: list[str] | None  # the benchmarks and experiments to run. None: all
+    only_in_profile: list[str] | None  # what the profile runs, unless params.yaml has `only`
     dry_run: bool = False  # nothing is downloaded
 
     @classmethod
@@ -146,8 +146,8 @@ class Project:
             name: _experiment(name, entry, benchmarks, params, scale)
             for name, entry in declared.experiments.items()
         }
-        only = params.only or declared.only_in.get(scale.name)
-        for name in only or []:
+        only = declared.only_in.get(scale.name)
+        for name in params.only or only or []:
             if name not in (known := [*benchmarks, *experiments]):
                 where = "params.yaml, only" if params.only else f"{EXPERIMENTS}, only_in"
                 raise UserError(f"In {where}: {unknown('name', name, known)}")
@@ -157,11 +157,19 @@ class Project:
     @property
     def wanted(self) -> dict[str, Experiment]:
         """The experiments that `only` selects."""
+        only = self.params.only or self.only_in_profile
         return {
             name: experiment
             for name, experiment in self.experiments.items()
-            if self.only is None or name in self.only or experiment.benchmark in self.only
+            if only is None or name in only or experiment.benchmark in only
         }
+
+    @property
+    def next_step(self) -> str:
+        """The instruction that brings finished runs into the report, to end a sentence with."""
+        if self.profile.name == self.params.profile:
+            return "run `dvc repro`"
+        return f"set 'profile: {self.profile.name}' in params.yaml and run `dvc repro`"
 
     def stage_of(self, name: str) -> str:
         """The training stage that holds an experiment."""

@@ -32,7 +32,8 @@ def planned_jobs(
                 f"params.yaml has 'only: [{first_few(project.params.only)}]', "
                 f"which leaves out {name}.\nAdd {name} to that list, or set 'only: null'."
             )
-    project = replace(project, only=only or project.only)  # no other data is decoded
+    if only:  # the other experiments' data is neither downloaded nor decoded
+        project = replace(project, params=project.params.model_copy(update={"only": only}))
     prepared, jobs = prepare(project), []
     _adopt_pulled_dumps(project)
     for name in only or project.wanted:

@@ -11,7 +11,6 @@ from cilrepro.datasets.images import DatasetInfo
 from cilrepro.datasets.named import NAMED
 from cilrepro.errors import UserError
 from cilrepro.files import PACKAGE, digest, digest_code, write_json
-from cilrepro.pipeline.launched import forget_launches
 from cilrepro.pipeline.queued import check_unchanged_since_queued
 from cilrepro.store.folder import RECORD
 
@@ -69,7 +68,6 @@ def write_fingerprints(project: Project) -> None:
         if data not in NAMED:
             for line in images.summary:
                 print(line)
-    forget_launches(project)
     folder = project.output("fingerprints")
     folder.mkdir(parents=True, exist_ok=True)
     for stage, hashes in fingerprints.items():
