@@ -9,7 +9,7 @@ AGAIN := make $(MAKECMDGOALS) PYTHON=python3.12
 reproduce: install
 	$(BIN)/cilrepro launch
 	$(BIN)/dvc repro
-	@$(BIN)/cilrepro report
+	@$(BIN)/cilrepro report --brief
 
 # Options go in ARGS, as in: make headline ARGS='--data PATH'
 headline: install

@@ -134,8 +134,9 @@ def _faa_by_classifier(folder: Path, counts: Counts) -> dict[str, float | None]:
 
 def _every_early_step(curves: pd.DataFrame) -> bool:
     """Whether every step at which a stability gap is looked for was scored."""
-    last = curves.groupby("task")["step"].max().clip(upper=metrics.GAP_STEPS)
-    return bool((curves["step"] <= metrics.GAP_STEPS).sum() == (last + 1).sum())
+    task, step = curves["task"].to_numpy(), curves["step"].to_numpy()
+    wanted = sum(min(step[task == each].max(), metrics.GAP_STEPS) + 1 for each in set(task))
+    return bool((step <= metrics.GAP_STEPS).sum() == wanted)
 
 
 def _stack(runs: pd.DataFrame, tables: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:

@@ -28,7 +28,7 @@ class Estimate:
     variance: float = 0.0  # of the mean
     bound: str = ""  # AT_MOST or AT_LEAST, where steps went unscored
     assumed: bool = False  # whether the variance is
-    runs: pd.DataFrame | None = None  # a fixed limit has none
+    runs: pd.DataFrame = field(default_factory=pd.DataFrame)  # a fixed limit has none
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Lead:
 
 def lead_of(high: Estimate, low: Estimate, metric: str) -> Lead:
     """Paired by seed where that gives an interval. Otherwise each side brings its own noise."""
-    if high.runs is not None and low.runs is not None:
+    if min(len(high.runs), len(low.runs)) > 1:
         paired = difference(high.runs, low.runs, metric)
         if pd.notna(paired.low):
             return Lead(high, low, paired)
