@@ -92,21 +92,21 @@ def test_a_smaller_profile_allows_four_recorded_deviations(one, cli, mean, verdi
 
 
 def test_a_run_with_another_buffer_is_not_certified_and_its_table_says_so(few, cli):
-    """Its values are within the tolerance, as those of the run with the declared buffer show."""
-    Path("params.yaml").write_text("only: [der++-buffer500, der++-buffer200]")
     edit_yaml(FILE, lambda rules: rules["published"].update(floor=100))
-    project = Project.open("paper")
-    dump(project, "der++-buffer200", 0, 30)
-    dump(project, "der++-buffer500", 0, 30, buffer=5000)
+    Path("params.yaml").write_text("only: [der++-buffer500]")
+    dump(project := Project.open("paper"), "der++-buffer500", 0, 30)
+    assert set(contents_of(project).cells.query("printed")["verdict"]) == {"within tolerance"}
+    Path("params.yaml").write_text(
+        "only: [der++-buffer500, der++-buffer200]\nsettings: {buffer: 5000}"
+    )
+    dump(project := Project.open("paper"), "der++-buffer500", 0, 30, buffer=5000)
     report = contents_of(project)
-    cells = report.cells.query("printed").groupby("experiment")
-    assert cells[["verdict", "as_published", "changed"]].agg(set).to_numpy().tolist() == [
-        [{"within tolerance"}, {True}, {""}],
-        [{"cannot be checked"}, {False}, {"buffer = 5000"}],
+    cells = report.cells.query("printed and seeds > 0")[["verdict", "as_published", "changed"]]
+    assert cells.drop_duplicates().values.tolist() == [
+        ["cannot be checked", False, "buffer = 5000"]
     ]
     table = report.tables["mitm-6"]
     assert ["5000" in block.heading for block in table.blocks] == [True, False]
-    assert table.cells["buffer"].unique().tolist() == ["5000 exemplars", "200 exemplars"]
     for text in (table.markdown(), table.latex(), table.csv()):
         assert "5000 exemplars" in text and "buffer = 5000" in text
     status, output = cli("check", "--profile", "paper")
@@ -252,7 +252,7 @@ def test_mitm_without_its_trailing_loss_fails(one):
 
 def test_calibrate_records_the_spread_and_record_keeps_the_dumps(few, cli):
     keep_only(few, ["mitm", "joint"])
-    (few / "params.yaml").write_text("epochs: 1\neval_every: 0\nseeds: [0, 1]\n")
+    (few / "params.yaml").write_text("epochs: 1\nseeds: [0, 1]\nsettings: {classes: 4, tasks: 2}\n")
     assert cli("calibrate", "--seeds", "2", "--only", "joint", "--jobs", "1")[0] == 0
     assert cli("record")[0] == 0
     a, b = (read_yaml(f)["faa"] for f in few.glob("reports/recorded/quick/joint/*/metrics.json"))

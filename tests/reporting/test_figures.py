@@ -17,6 +17,8 @@ from cilrepro.reporting.render.drawing import THEME, FigureData
 from cilrepro.reporting.render.figures import OWN_PLOTS, PLOTS
 from cilrepro.reporting.render.figures.capacity import MULTIPLY_ADDS
 
+SCALES = ("-short", "-fifth", "-table4", "-half", "-whole")
+
 
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
@@ -29,7 +31,8 @@ def report(tmp_path_factory):
             dumps.dump(project, name, 0, final, backbone="resnet10-small", epochs=1)
         for name, final in (("mitm-larger-fifth", 44), ("lwf-ss-larger-fifth", 40)):
             dumps.dump(project, name, 0, final, backbone="resnet10-medium", epochs=1)
-        return dumps.contents_of(project)
+        shown = [name for name in project.experiments if name.endswith(SCALES)]
+        return dumps.contents_of(replace(project, only_in_profile=shown))
 
 
 def data_of(report, names, **tables):

@@ -51,7 +51,7 @@ def test_the_tables_follow_the_dumps_and_nothing_else(tmp_path, monkeypatch):
     assert "### Holds: 1" in text and "| It helps. § | Us | FAA on a sample of CIFAR-10" in text
     assert "65.00 §" in text
 
-    monkeypatch.setattr(provenance, "code_hash", lambda method: "newer")
+    monkeypatch.setattr("cilrepro.config.staleness.revision", lambda method: 99)
     (tmp_path / "params.yaml").write_text("seeds: [4]\nonly: [mitm]\n")
     declare(tmp_path, mine={"method": "lwf", "benchmark": "cifar100-10"})
     assert committed_tables(Project.open("laptop")) == text

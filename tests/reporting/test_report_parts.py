@@ -8,7 +8,6 @@ import pandas as pd
 import pytest
 from support.dumps import contents_of, declarations, dump, gathered, images
 
-from cilrepro.config.profiles import load_profile
 from cilrepro.config.project import Project
 from cilrepro.datasets.named import NAMED
 from cilrepro.errors import UserError
@@ -34,10 +33,16 @@ def declared(tmp_path_factory):
         return project, layout, layout.cells(project)
 
 
+@pytest.fixture(scope="module")
+def opened(tmp_path_factory):
+    with chdir(declarations(tmp_path_factory.mktemp("quick"))):
+        return Project.open("quick")
+
+
 @pytest.fixture
-def quick(declared, tmp_path, monkeypatch):
+def quick(opened, tmp_path, monkeypatch):
     monkeypatch.chdir(declarations(tmp_path))
-    return replace(declared[0], profile=load_profile("quick"))
+    return opened
 
 
 def figure_data(project, names, **more):
@@ -114,6 +119,9 @@ def test_notes_give_each_fact_once_and_say_which_runs_are_shared(quick):
     ]
 
 
+SHOWN = ["tinyimagenet-10", "bsce-50+5", "bsce-imagenet100-50+5"]
+
+
 def test_the_stand_in_is_named_and_the_scale_copes_with_shared_and_missing_runs(quick):
     for name, final in (("mitm-tinyimagenet", 60), ("efc-tinyimagenet", 40)):
         dump(quick, name, 0, final)
@@ -121,7 +129,10 @@ def test_the_stand_in_is_named_and_the_scale_copes_with_shared_and_missing_runs(
         for seed, final in enumerate((40, 44)):
             dump(quick, name, seed, final, epochs=6, backbone="convnet")
     dump(quick, "mitm-short", 0, 30, epochs=1, backbone="convnet")
-    report = contents_of(quick)
+    scales = [
+        name for name in quick.experiments if name.endswith(("short", "half", "whole", "fifth"))
+    ]
+    report = contents_of(replace(quick, only_in_profile=[*scales, *SHOWN]))
     title = report.tables["murata-1"].title
     assert title.endswith("(ours on digits as a stand-in for CIFAR-100 and ImageNet100)")
     (found,) = (
@@ -264,7 +275,8 @@ def test_a_mistyped_figure_is_named_before_anything_is_written(quick):
 
 def test_with_no_runs_every_cell_reads_not_run(quick):
     Results.gather(Path("absent"), quick.experiments).write(Path("eval"))
-    assert write_report(quick, Results.read(Path("eval"))).count("not run") == 15
+    table4 = replace(quick, only_in_profile=["mitm-table4", "lwf-ss-table4", "logit-distillation"])
+    assert write_report(table4, Results.read(Path("eval"))).count("not run") == 15
 
 
 @pytest.mark.parametrize(

@@ -145,9 +145,13 @@ def test_a_table_is_called_scaled_down_only_if_one_of_its_runs_is(beyond, runs, 
     assert "scaled-down" in tables["mitm-1"].notes[0]
 
 
+def first_task_alone(epochs):
+    return [[{"name": "main", "epochs": epochs, "lr": 0.01}], []]
+
+
 def test_a_frozen_run_is_given_no_schedule(beyond):
     dump(beyond, "frozen", 0, 92, fields={"frozen": True})
-    dump(beyond, "carried", 0, 35, epochs=6)
+    dump(beyond, "carried", 0, 35, epochs=6, fits=first_task_alone(6))
     report = contents_of(beyond)
     (note,) = [note for note in report.tables["newer"].notes if note.startswith("Schedule")]
     assert "no network is trained" in note and "6 epochs" in note and "100" not in note
@@ -162,7 +166,7 @@ def test_a_frozen_run_is_given_no_schedule(beyond):
 
 def test_the_scale_in_one_line_tells_the_first_task_from_the_later_ones(beyond):
     dump(beyond, "mitm", 0, 30, epochs=8)
-    dump(beyond, "carried", 0, 35, epochs=6, first_epochs=2.5)
+    dump(beyond, "carried", 0, 35, epochs=6, fits=first_task_alone(15))
     scale = contents_of(beyond).provenance.scale
     assert "; 8 epochs a task; " in scale(["mitm"])
     assert "; 15 epochs in the first task alone; " in scale(["carried"])

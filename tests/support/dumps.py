@@ -44,7 +44,16 @@ def images(name, **changes):
 
 
 def dump(
-    project, name, seed, final, exact=True, into=None, fields=None, thinned=True, **departures
+    project,
+    name,
+    seed,
+    final,
+    exact=True,
+    into=None,
+    fields=None,
+    thinned=True,
+    fits=None,
+    **departures,
 ):
     """Two tasks: the first ends at 90, dips to 20 and recovers to `final`, as does the second."""
     experiment = project.experiments[name]
@@ -70,7 +79,7 @@ def dump(
     folder = RunFolder((into or project.output("train")) / name / f"seed-{seed}")
     folder.path.mkdir(parents=True, exist_ok=True)
     fit = {"name": "main", "epochs": spec.settings["epochs"], "lr": spec.settings["lr"]}
-    folder.describe(spec, fits=[[fit]] * 2, device="none", min_acc_exact=exact)
+    folder.describe(spec, fits=fits or [[fit]] * 2, device="none", min_acc_exact=exact)
     last = 11 if exact else 18
     ends = [(9, 1, 1, 90, 100), (last, 2, 1, final, 100), (last, 2, 2, final, 100)]
     curve = sorted([*ends, (10, 2, 1, 20, 100)])

@@ -12,7 +12,7 @@ from cilrepro.evaluation.table import build_table
 from cilrepro.files import write_json
 from cilrepro.reporting.analysis.cells import write_cells
 from cilrepro.reporting.analysis.claims import Finding
-from cilrepro.reporting.analysis.layout import require_known
+from cilrepro.reporting.analysis.layout import Layout, require_known
 from cilrepro.reporting.escaping import write_csv
 from cilrepro.reporting.render.figures import PLOTS
 from cilrepro.reporting.render.page import render_page
@@ -22,8 +22,8 @@ from cilrepro.reporting.render.saved_figures import save_figures
 
 def write_report(project: Project, results: Results) -> str:
     """Writes every file. Returns text to print: the main table, the user's and the page's path."""
+    require_known("figure", Layout.of(project).figures, PLOTS)
     report, folder = ReportData.of(project, results), project.reports
-    require_known("figure", report.layout.figures, PLOTS)
     tables = _emptied(folder / "tables")
     for table in report.tables.values():
         table.write(tables)
