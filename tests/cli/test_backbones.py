@@ -99,8 +99,8 @@ def test_a_folder_s_weights_are_in_the_key_and_its_path_is_not(cli, photos, tmp_
 
 
 def test_a_windows_path_is_taken_for_a_folder(tmp_path):
-    backbones.write_folder(folder := tmp_path / "models" / "vit")
-    name = "models\\vit"
+    backbones.write_folder(folder := tmp_path / "vit")
+    name = ".\\vit"
     with chdir(tmp_path):
         if not Path(name).exists():  # elsewhere a backslash is a letter like any other
             Path(name).symlink_to(folder)

@@ -67,7 +67,7 @@ def test_a_mac_s_gpu_is_refused_as_unsupported():
 @pytest.mark.parametrize("capture", [False, True])
 def test_adam_is_capturable_only_if_it_will_be_captured(capture):
     gpu = Hardware(torch.device("cuda:0"), capture)
-    adam = stepper._optimiser([torch.zeros(2)], Schedule(optimiser="adam"), gpu)
+    adam = stepper._optimiser([torch.zeros(2)], Schedule(optimiser="adam"), torch.ones(()), gpu)
     assert adam.defaults["capturable"] is capture
 
 

@@ -137,9 +137,10 @@ class _Trial:
         parts = []
         for task in runner.tasks:
             for phase in runner.method.plan(task):
-                # An `Update`, such as herding, counts as one pass over the task's images.
-                is_fit = isinstance(phase, Fit)
-                parts.append(self._fit(phase, task) if is_fit else self._scoring(len(task.train)))
+                if isinstance(phase, Fit):
+                    parts.append(self._fit(phase, task))
+                else:  # an `Update`, such as herding, counts as one pass over the task's images
+                    parts.append(self._scoring(len(task.train)))
             parts.append(self._scoring(self._tests(task)))
         if runner.start:
             return Cost(sum(parts[1:], model), parts[0] + model, runner.start.key)
@@ -166,8 +167,8 @@ class _Trial:
         """Experiments that differ only in numbers, such as a rate or a weight, are timed once."""
         spec = self._spec
         choices = [value for value in spec.settings.values() if isinstance(value, str | bool)]
-        key = (kind, spec.method, spec.data.size, str(spec.backbone), spec.settings["threads"])
-        if (key := (*key, *choices)) not in self._paces:
+        scale = (spec.data.size, str(spec.backbone), spec.settings["threads"])
+        if (key := (kind, spec.method, scale, *choices)) not in self._paces:
             self._paces[key] = measure(self._hardware) if self._hardware else 0.0
         return self._paces[key]
 

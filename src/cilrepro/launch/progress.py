@@ -13,6 +13,7 @@ from cilrepro.errors import Failed
 from cilrepro.launch.worker import Event
 
 _LINES = 10  # a log names the start and end of up to so many runs, and else each tenth of them
+_FRAME = 0.2  # the least seconds between two drawings of the bar
 _SILENCE = 120.0  # seconds after which a log gets a line in any case
 
 
@@ -22,7 +23,7 @@ def show_progress(
     """Consumes the events of `runs` runs. Raises at the end if any of them failed."""
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
     shares: dict[str, float] = {}  # of each run's work that is done
-    failures, ended, said = [], 0, monotonic()
+    failures, ended, said, drawn = [], 0, monotonic(), 0.0
     with _bar(console) as display:
         bar = display.add_task("", total=runs, count=f"0/{runs} runs")
 
@@ -45,10 +46,9 @@ def show_progress(
                     console.print(line)
                     said = monotonic()
                 shares[event.label] = max(_share(event), shares.get(event.label, 0))
-                if is_new and event.progress and event.progress.step > 1 and runs == 1:
-                    display.reset(bar, completed=shares[event.label])  # it resumed: no sudden gain
-                done, count = sum(shares.values()), f"{ended}/{runs} runs"
-                display.update(bar, completed=done, description=line, count=count, refresh=True)
+                if event.ended or monotonic() - drawn > _FRAME:
+                    done, count, drawn = sum(shares.values()), f"{ended}/{runs} runs", monotonic()
+                    display.update(bar, completed=done, description=line, count=count, refresh=True)
                 if event.ended and on_finish:
                     on_finish()
         finally:
@@ -58,7 +58,7 @@ def show_progress(
 
 
 def _bar(console: Console) -> Progress:
-    """It is redrawn at each event. A thread that redrew it would keep workers from forking."""
+    """Events redraw it. A thread that redrew it would keep workers from forking."""
     rest = Column(ratio=1, no_wrap=True, overflow="ellipsis")
     return Progress(
         BarColumn(16),

@@ -46,7 +46,10 @@ class Network(nn.Module):
     def through(self, part: Callable[[Tensor], T], images: Tensor) -> T:
         """Prepares the images, and calls a function of the backbone in its precision."""
         images = self._scaling(images) if self._scaling else images
-        x = torch.addcmul(self.offset, images, self.scale).permute(0, 3, 1, 2)  # channels-last
+        # A CPU vectorises over a whole row of pixels, but not over the three channels of one.
+        width = images.shape[2] if images.is_contiguous() else 1
+        offset, scale = (each.expand(width, 3).contiguous() for each in (self.offset, self.scale))
+        x = torch.addcmul(offset, images, scale).permute(0, 3, 1, 2)  # channels-last
         # Autocast's cache of converted weights must not outlive a captured step.
         with (
             torch.autocast(x.device.type, torch.bfloat16, cache_enabled=False)

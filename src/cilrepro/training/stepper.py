@@ -1,12 +1,14 @@
 """The optimisation steps of one `Fit`. No step synchronises with the device."""
 
 import sys
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import nullcontext
 
 import torch
 from torch import Tensor, nn
-from torch.optim import SGD, Adam, Optimizer
+from torch.optim import Adam
+from torch.optim.sgd import sgd
 
 from cilrepro.core import Fit, Loss, Schedule
 from cilrepro.data.batches import Batches
@@ -29,11 +31,42 @@ def _flat(tensor: Tensor) -> Tensor:
     return tensor.detach().as_strided((tensor.numel(),), (1,))
 
 
-def _optimiser(vectors: list[Tensor], schedule: Schedule, hardware: Hardware) -> Optimizer:
+class _Sgd:
+    """torch's fused SGD without its `Optimizer`, whose first use imports the whole compiler."""
+
+    def __init__(self, vectors: list[Tensor], schedule: Schedule, rate: Tensor) -> None:
+        self._vectors, self._schedule, self._rate = vectors, schedule, rate
+        self.state: dict[Tensor, dict[str, Tensor]] = defaultdict(dict)
+
+    def step(self) -> None:
+        vectors = [vector for vector in self._vectors if vector.grad is not None]
+        momenta = [self.state[vector].get("momentum_buffer") for vector in vectors]
+        sgd(
+            vectors,
+            [vector.grad for vector in vectors],  # type: ignore[misc]
+            momenta,
+            fused=True,
+            lr=self._rate,
+            momentum=self._schedule.momentum,
+            weight_decay=self._schedule.weight_decay,
+            dampening=0,
+            nesterov=False,
+            maximize=False,
+        )
+        for vector, momentum in zip(vectors, momenta, strict=True):  # the first step makes them
+            if momentum is not None:
+                self.state[vector]["momentum_buffer"] = momentum
+
+
+def _optimiser(
+    vectors: list[Tensor], schedule: Schedule, rate: Tensor, hardware: Hardware
+) -> _Sgd | Adam:
+    if schedule.optimiser == "sgd":
+        return _Sgd(vectors, schedule, rate)
     decay = schedule.weight_decay
-    if schedule.optimiser == "adam":
-        return Adam(vectors, weight_decay=decay, fused=True, capturable=hardware.captures)
-    return SGD(vectors, momentum=schedule.momentum, weight_decay=decay, fused=True)
+    adam = Adam(vectors, weight_decay=decay, fused=True, capturable=hardware.captures)
+    adam.param_groups[0]["lr"] = rate
+    return adam
 
 
 class Stepper:
@@ -63,8 +96,7 @@ class Stepper:
         self._history: dict[str, Tensor] = {}
         # Given channels-last weights, the CPU's fused kernel copies them there and back.
         self._vectors = [_flat(parameter) for parameter in self._parameters]
-        self._optimiser = _optimiser(self._vectors, fit.schedule, hardware)
-        self._optimiser.param_groups[0]["lr"] = self._rate
+        self._optimiser = _optimiser(self._vectors, fit.schedule, self._rate, hardware)
 
     def step(self) -> None:
         sizes = self._batches.sizes
