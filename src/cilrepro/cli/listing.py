@@ -12,6 +12,7 @@ from cilrepro.config.resolve import COMMON, OPTIONAL
 from cilrepro.core import Method, Request
 from cilrepro.core.loading import load_method
 from cilrepro.datasets.named import NAMED, NamedDataset
+from cilrepro.errors import counted
 from cilrepro.method_files import built_in
 from cilrepro.models.backbones import BACKBONES
 from cilrepro.settings import FrozenModel
@@ -24,7 +25,7 @@ def print_overview() -> None:
     _section("Methods. `cilrepro list METHOD` shows one with its settings.", methods)
     _section(
         "Data sets. --data also takes a folder of images or shards, a manifest or an archive.",
-        [(name, n.title, f"{n.classes} classes", _origin(n)) for name, n in NAMED.items()],
+        [(name, n.title, counted(n.classes, "class"), _origin(n)) for name, n in NAMED.items()],
     )
     sizes = {
         name: sum(p.numel() for p in build().parameters()) for name, build in BACKBONES.items()
