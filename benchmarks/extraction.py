@@ -20,8 +20,8 @@ from torchvision import transforms
 
 from cilrepro.config.backbones import describe_backbone
 from cilrepro.core import FrozenNetwork, Setup
-from cilrepro.core.backbone_source import BackboneSource
-from cilrepro.core.extraction_progress import BAR
+from cilrepro.pretrained.progress import BAR
+from cilrepro.pretrained.source import BackboneSource
 from cilrepro.training.hardware import Hardware, NumericSettings
 
 CPU = Hardware(torch.device("cpu"))

@@ -16,11 +16,11 @@ from support.projects import COLOURS
 
 from cilrepro import api
 from cilrepro.config.backbones import backbone_fingerprints, describe_backbone
-from cilrepro.core.backbone_source import BackboneSource
 from cilrepro.datasets.named import NAMED
 from cilrepro.errors import UserError
 from cilrepro.files import file_checksum
 from cilrepro.method_files import built_in
+from cilrepro.pretrained.source import BackboneSource
 from cilrepro.weights.pinned import VIT_SMALL
 from cilrepro.weights.timm_files import describe_timm, weights_file
 

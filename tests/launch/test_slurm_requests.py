@@ -9,9 +9,9 @@ import pytest
 from support import backbones
 from support.jobs import jobs_of
 
-from cilrepro.core.backbone_source import BackboneSource
 from cilrepro.launch.cost import costs
 from cilrepro.launch.slurm import _independent_groups
+from cilrepro.pretrained.source import BackboneSource
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from support import golden
 
 from cilrepro.files import read_json, write_json
 from cilrepro.methods import mitm
-from cilrepro.models import external
+from cilrepro.pretrained import external
 
 STORED = read_json(golden.FILE)
 REWRITE = "Run `python -m support.golden` in tests/."

@@ -17,10 +17,10 @@ from safetensors.torch import load_file, save_file
 from cilrepro.config.backbones import describe_backbone
 from cilrepro.contracts.tiny import change_phases
 from cilrepro.core import Fit
-from cilrepro.core.backbone_source import BackboneSource
 from cilrepro.core.loading import load_method
 from cilrepro.files import read_json, write_atomic
 from cilrepro.method_files import built_in
+from cilrepro.pretrained.source import BackboneSource
 from cilrepro.training.runner import Runner
 from support import backbones, tiny
 

@@ -23,7 +23,7 @@ def describe_backbone(backbone: str) -> BackboneInfo | None:
         return describe_timm(f"{TIMM}{located(model).absolute()}" if is_path(model) else backbone)
     if not is_external(backbone):
         return None
-    from cilrepro.core.backbone_source import describe_file
+    from cilrepro.pretrained.source import describe_file
 
     if not (file := located(backbone)).is_file():
         hint = nearest(str(file), map(str, file.parent.glob("*.py")))

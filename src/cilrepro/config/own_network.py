@@ -11,11 +11,11 @@ import torch
 from torch import Tensor
 
 from cilrepro.core import Method, Setup
-from cilrepro.core.backbone_source import BackboneSource
 from cilrepro.core.loading import load_method
 from cilrepro.data.images import ImageFormat
 from cilrepro.datasets.images import DatasetInfo
 from cilrepro.errors import UserError
+from cilrepro.pretrained.source import BackboneSource
 from cilrepro.training.building import build_method
 from cilrepro.training.classifiers import ClassifierSettings
 from cilrepro.training.features import predict_with_features

@@ -14,10 +14,10 @@ from torch import Tensor, nn
 from cilrepro.config.profiles import load_profile
 from cilrepro.config.resolve import backbone_of, resolve_settings, setting_names
 from cilrepro.core import Fit, Method, Phase
-from cilrepro.core.backbone_source import BackboneSource
 from cilrepro.core.loading import load_method
 from cilrepro.datasets.images import ImageSet, Split
 from cilrepro.errors import UserError, unknown
+from cilrepro.pretrained.source import BackboneSource
 from cilrepro.training.checkpoint import Checkpoint, Groups, Position
 from cilrepro.training.first_tasks import FirstTaskCache
 from cilrepro.training.hardware import Hardware

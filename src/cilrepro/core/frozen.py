@@ -6,11 +6,11 @@ from typing import Literal
 import torch
 from torch import Tensor, nn
 
-from cilrepro.core.extraction import Extractor
-from cilrepro.core.extraction_progress import ExtractionProgress
 from cilrepro.core.method import Method, Recipe, Request, Setup
 from cilrepro.data.batches import Draw, sweep
 from cilrepro.data.tasks import Task
+from cilrepro.pretrained.extraction import Extractor
+from cilrepro.pretrained.progress import ExtractionProgress
 from cilrepro.weights.info import is_external
 from cilrepro.weights.pinned import VIT_BASE, VIT_SMALL
 

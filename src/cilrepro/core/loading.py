@@ -4,9 +4,9 @@ import inspect
 from importlib import import_module
 
 from cilrepro.core.method import Method
-from cilrepro.core.user_files import import_user_file
 from cilrepro.errors import UserError
 from cilrepro.method_files import method_file
+from cilrepro.user_files import import_user_file
 
 
 def load_method(name: str) -> type[Method]:

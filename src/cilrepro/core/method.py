@@ -9,7 +9,6 @@ import torch
 from pydantic import field_validator
 from torch import Tensor, nn
 
-from cilrepro.core.backbone_source import BackboneSource
 from cilrepro.core.phases import Phase, Schedule
 from cilrepro.data.images import ImageFormat, Images
 from cilrepro.data.seeding import keyed_generator, seeded
@@ -17,6 +16,7 @@ from cilrepro.data.tasks import Task
 from cilrepro.errors import unknown
 from cilrepro.models.backbones import BACKBONES, Backbone
 from cilrepro.models.network import Network
+from cilrepro.pretrained.source import BackboneSource
 from cilrepro.weights.info import is_external
 
 Recipe = dict[str, Any]

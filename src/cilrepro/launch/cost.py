@@ -17,12 +17,12 @@ from rich.console import Console
 from rich.progress import track
 
 from cilrepro.core import Fit, Task
-from cilrepro.core.backbone_source import BackboneSource
 from cilrepro.core.loading import load_method
 from cilrepro.datasets.images import DatasetInfo, ImageSet, Split
 from cilrepro.errors import counted, describe_exception
 from cilrepro.evaluation.evaluator import batch_size
 from cilrepro.evaluation.schedule import EvalSchedule
+from cilrepro.pretrained.source import BackboneSource
 from cilrepro.store.job import Job
 from cilrepro.store.spec import RunSpec
 from cilrepro.training.checkpoint import Checkpoint

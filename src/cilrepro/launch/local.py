@@ -9,10 +9,10 @@ from pathlib import Path
 
 import torch
 
-from cilrepro.core.backbone_source import BackboneSource
 from cilrepro.launch.pool import work_in_pool
 from cilrepro.launch.progress import show_progress
 from cilrepro.launch.worker import JobQueue, work
+from cilrepro.pretrained.source import BackboneSource
 from cilrepro.store.job import Job
 from cilrepro.store.spec import RunSpec
 from cilrepro.training.hardware import Hardware, find_device, find_devices

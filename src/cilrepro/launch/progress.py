@@ -8,9 +8,9 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 from rich.table import Column
 
-from cilrepro.core.extraction_progress import BAR
 from cilrepro.errors import Failed
 from cilrepro.launch.worker import Event
+from cilrepro.pretrained.progress import BAR
 
 _LINES = 10  # a log names the start and end of up to so many runs, and else each tenth of them
 _FRAME = 0.2  # the least seconds between two drawings of the bar

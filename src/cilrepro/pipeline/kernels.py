@@ -1,6 +1,5 @@
 """Repeats runs with other CPU kernels, which round differently, as another processor would."""
 
-import hashlib
 import multiprocessing
 import os
 from collections.abc import Iterator
@@ -8,11 +7,12 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from safetensors.numpy import load_file
+from safetensors.torch import load_file
 
 from cilrepro.config.project import Project
 from cilrepro.errors import UserError
 from cilrepro.launch.local import LaunchOptions, launch, missing
+from cilrepro.models.tensor_hash import tensor_hash
 from cilrepro.store.folder import MODEL
 from cilrepro.store.job import Job
 from cilrepro.training.host import default_threads
@@ -72,12 +72,9 @@ def repeat_with_other_kernels(
 
 
 def _weights_hash(jobs: list[Job]) -> str:
-    digest = hashlib.sha256()
-    for file in dict.fromkeys(job.folder.path / MODEL for job in jobs):
-        if file.exists():  # a run that came by `dvc pull` has no model
-            for _, tensor in sorted(load_file(file).items()):
-                digest.update(tensor.tobytes())
-    return digest.hexdigest()
+    """A run that came by `dvc pull` has no model, and is left out."""
+    files = dict.fromkeys(job.folder.path / MODEL for job in jobs)
+    return " ".join(tensor_hash(load_file(file)) for file in files if file.exists())
 
 
 @contextmanager

@@ -4,8 +4,8 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from cilrepro.core.backbone_source import BackboneSource, code_of
 from cilrepro.errors import UserError
+from cilrepro.pretrained.source import BackboneSource, code_of
 from cilrepro.store.folder import RunFolder
 from cilrepro.store.method_copies import keep_backbone, trusted_backbone
 from cilrepro.store.spec import RunSpec

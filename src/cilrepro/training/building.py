@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from cilrepro.core import Method, Setup
-from cilrepro.core.backbone_source import BackboneSource
 from cilrepro.data.images import ImageFormat, Images
+from cilrepro.pretrained.source import BackboneSource
 from cilrepro.training.hardware import Hardware, NumericSettings
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from torch import Tensor, nn
 
 from cilrepro.errors import UserError
-from cilrepro.models.external import ExternalBackbone
+from cilrepro.pretrained.external import ExternalBackbone
 from cilrepro.training.runner import Progress
 
 

@@ -10,12 +10,12 @@ import torch
 from torch import Tensor
 
 from cilrepro.core import Fit, Method
-from cilrepro.core.backbone_source import BackboneSource
 from cilrepro.data.seeding import keyed_generator
 from cilrepro.data.tasks import Task, image_format, unlabelled
 from cilrepro.datasets.images import ImageSet
 from cilrepro.evaluation.min_acc_scan import GAP_STEPS
 from cilrepro.evaluation.schedule import EvalSchedule
+from cilrepro.pretrained.source import BackboneSource
 from cilrepro.training.building import build_method
 from cilrepro.training.checkpoint import Checkpoint, Position
 from cilrepro.training.classifiers import PREFIX, ClassifierSettings

@@ -7,13 +7,13 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from cilrepro.core.user_files import import_user_file
 from cilrepro.data.seeding import seeded
 from cilrepro.errors import UserError, describe_exception
 from cilrepro.files import digest
-from cilrepro.models.external import ExternalBackbone, timm_backbone
 from cilrepro.models.tensor_hash import tensor_hash
+from cilrepro.pretrained.external import ExternalBackbone, timm_backbone
 from cilrepro.syntax import local_modules, parse
+from cilrepro.user_files import import_user_file
 from cilrepro.weights.info import BackboneInfo
 from cilrepro.weights.places import recall
 from cilrepro.weights.timm_files import weights_file

@@ -15,12 +15,12 @@ import torch
 from filelock import Timeout
 from torch import Tensor
 
-from cilrepro.data.feature_cache import FeatureCache, image_key
 from cilrepro.data.seeding import keyed_generator
 from cilrepro.errors import Failed
 from cilrepro.files import digest
 from cilrepro.models.network import Network
 from cilrepro.models.tensor_hash import tensor_hash
+from cilrepro.pretrained.feature_cache import FeatureCache, image_key
 from cilrepro.weights.info import BackboneInfo
 
 _CPU_PIXELS, _GPU_PIXELS = 4 * 224 * 224, 64 * 224 * 224  # in a batch

@@ -11,11 +11,11 @@ from support import backbones
 
 from cilrepro.config.backbones import describe_backbone
 from cilrepro.core import FrozenNetwork, Setup
-from cilrepro.core.backbone_source import BackboneSource
-from cilrepro.core.extraction import Extractor
-from cilrepro.core.extraction_progress import BAR
 from cilrepro.errors import Failed
-from cilrepro.models.external import resize_as_pillow
+from cilrepro.pretrained.external import resize_as_pillow
+from cilrepro.pretrained.extraction import Extractor
+from cilrepro.pretrained.progress import BAR
+from cilrepro.pretrained.source import BackboneSource
 from cilrepro.weights.info import InputSettings
 
 IMAGES = torch.from_numpy(np.random.default_rng(0).integers(0, 256, (150, 20, 20, 3), np.uint8))
