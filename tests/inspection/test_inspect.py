@@ -89,7 +89,7 @@ def test_another_page_is_not_overwritten(cli, done):
 def test_a_dump_is_inspected_through_its_project_s_store(done, monkeypatch):
     stored = shutil.copytree("a", f"project/data/runs/{done.record['key']}")
     shutil.move("cache/cilrepro/images", "project/data/images")
-    RunFolder(done.path).copy_dump(dump := Path("project/data/quick/train/x/seed-0"), timing=False)
+    RunFolder(done.path).copy_dump(dump := Path("project/data/quick/train/x/seed-0"), seconds=None)
     assert found(dump).missing == {} and len(found(dump).tables) == 5
     shutil.rmtree(stored)
     reasons = " ".join(found(dump).missing.values())

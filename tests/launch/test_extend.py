@@ -53,7 +53,7 @@ def test_an_extended_run_has_the_results_of_one_run_of_all_tasks(cli):
     torch.testing.assert_close(weights(last), weights(whole), rtol=0, atol=0)
     ours, theirs = (read_classifier_counts(each.path) for each in (last, whole))
     assert all(ours[key].values.tolist() == theirs[key].values.tolist() for key in theirs)
-    assert (first.record["format"], last.record["format"]) == (1, 2)
+    assert (len(first.record["extends"]), len(last.record["extends"])) == (0, 2)
     assert last.record["extends"][0]["key"] == first.record["key"]
     assert last.record["class_counts"] == [8] * 8 and last.record["method"] == "mine.py"
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Self
 
 from pydantic_core import to_jsonable_python
@@ -79,7 +80,7 @@ class Experiment:
         if not self.flip:
             asked["flip"] = Choice(False, "benchmark" if self.benchmark else "flag")
         return {
-            key: Choice(to_jsonable_python(value, fallback=str), origin)
+            key: Choice(_storable(key, value), origin)
             for key, (value, origin) in (asked | self.chosen(known)).items()
         }
 
@@ -90,3 +91,10 @@ class Experiment:
         if backbone.endswith(".py") or is_path(backbone):
             files += backbone_files(located(backbone))
         return hashes(dict.fromkeys(files))
+
+
+def _storable(key: str, value: object) -> Any:
+    """A record holds no path. What lies at one is known by its hash."""
+    if key in ("backbone", "auxiliary") and value is not None:
+        return Path(str(value)).name
+    return to_jsonable_python(value, fallback=str)

@@ -72,6 +72,11 @@ class Staleness:
 
 
 def _settings(experiment: Experiment, run: RunRecord) -> Iterator[str]:
+    if orders := experiment.class_orders:
+        used = run.settings.get("class_order")
+        experiment = experiment.choosing(
+            "benchmark", class_order=used if used in orders else orders
+        )
     now = experiment.asked(run.settings | run.origins)
     if not run.asked:  # the release that made it did not note this, so only values can be compared
         now = {k: v for k, v in now.items() if k in run.settings and v.origin != "profile"}
