@@ -164,7 +164,7 @@ def test_a_written_report_must_hold_the_values_of_the_dumps(one, cli):
 def test_an_experiment_without_runs_passes_only_for_want_of_data(
     few, cli, missing, sources, passes
 ):
-    Path("params.yaml").write_text(f"only: [mitm, {missing}]\nsources: {sources}")
+    Path("params.yaml").write_text(f"seeds: [0]\nonly: [mitm, {missing}]\nsources: {sources}")
     edit_yaml(FILE, lambda rules: rules["published"].update(floor=100))
     dump(Project.open("paper"), "mitm", 0, 8)
     status, output = cli("check", "--profile", "paper")
@@ -182,6 +182,16 @@ def test_an_experiment_of_the_user_s_needs_neither_runs_nor_a_record(one, cli):
     write_cells(cells := contents_of(project).cells, project.reports)
     verdicts = cells.groupby("experiment")["verdict"].agg(set).tolist()
     assert verdicts == [{"nothing to compare with"}, {"not run"}, {"as recorded"}]
+    assert cli("check")[0] == 0
+
+
+def test_an_experiment_that_lacks_one_of_its_seeds_fails(one, cli):
+    record(**AT_8)
+    Path("params.yaml").write_text("seeds: [0, 1]")
+    dump(project := Project.open(), "mitm", 0, 8)
+    status, output = cli("check")
+    assert status == 1 and "seed 1" in output
+    dump(project, "mitm", 1, 8)
     assert cli("check")[0] == 0
 
 

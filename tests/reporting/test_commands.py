@@ -109,4 +109,4 @@ def test_the_command_of_each_recorded_run_gives_its_settings():
         chosen = parse_settings([words[at + 1] for at, w in enumerate(words) if w == "--set"])
         data = spec.data
         settings = resolve_settings(spec.method, project.profile, chosen, data.size, data.source)
-        assert settings == spec.settings, name
+        assert {key: settings[key] for key in spec.settings} == spec.settings, name

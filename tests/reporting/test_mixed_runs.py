@@ -45,6 +45,12 @@ def test_seeds_of_two_settings_or_sets_are_not_averaged(pets, cli, second):
     assert cli("check")[0] == cli("report")[0] == 2 and not pets.reports.exists()
 
 
+def test_a_copy_of_a_run_is_no_further_seed(pets):
+    shutil.copytree(*(pets.output("train") / f"mine/seed-{seed}" for seed in (0, 1)))
+    with pytest.raises(MixedRuns, match="seed-0 and seed-1"):
+        build_table(gathered(pets), ["mine"], ["faa"])
+
+
 def test_seeds_that_were_only_evaluated_differently_are_averaged_to_a_bound(pets):
     dump(pets, "mine", 1, 60, exact=False)
     values = build_table(gathered(pets), ["mine"], ["faa", "min_acc"])["mine"]

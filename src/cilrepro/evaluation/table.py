@@ -50,6 +50,10 @@ def _require_repeats(results: Results, name: str) -> None:
     """An experiment's runs may differ in their seeds, and in class orders that it repeats over."""
     runs, specs = results.of(name)["run"].tolist(), results.specs(name)
     free = _INCIDENTAL | ({"class_order"} if all("-order-" in run for run in runs) else set())
+    named: dict[object, str] = {}
+    for run, spec in zip(runs, specs, strict=True):
+        if (twin := named.setdefault((spec.seed, *spec.class_order), run)) != run:
+            raise MixedRuns(f"{twin} and {run} of {name} are both seed {spec.seed}. Delete one.")
     for run, spec in zip(runs[1:], specs[1:], strict=True):
         first, other = _identity(specs[0]), _identity(spec)
         for key in first:

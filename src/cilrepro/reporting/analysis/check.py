@@ -4,18 +4,20 @@ import csv
 from collections import Counter
 from collections.abc import Iterator
 from io import StringIO
+from itertools import product
 from typing import Any
 
 import pandas as pd
 
 from cilrepro.config.project import Project
-from cilrepro.errors import counted
+from cilrepro.errors import counted, first_few
 from cilrepro.evaluation.results import Results
 from cilrepro.reporting.analysis.cells import cell_files, judged_cells
 from cilrepro.reporting.analysis.layout import Layout
 from cilrepro.reporting.analysis.provenance import Provenance
 from cilrepro.reporting.analysis.tolerances import PAPER, Tolerances
 from cilrepro.reporting.analysis.verdicts import Verdict
+from cilrepro.store.job import order_seed
 
 _PLACE = ("paper", "table", "benchmark", "row", "metric")
 _VALUES = ("mean", "std", "seeds", "published")
@@ -38,6 +40,7 @@ def check_results(project: Project, results: Results) -> tuple[list[str], str]:
         for name in provenance.ran(project.wanted)
         if (reasons := provenance.stale(name))
     ]
+    failures += _lacking_runs(provenance)
     failures += [
         _failure(cell)
         for cell in cells.itertuples()
@@ -49,6 +52,22 @@ def check_results(project: Project, results: Results) -> tuple[list[str], str]:
         if cells["own"].any() and profile != PAPER:
             failures.append(_FIRST_REFERENCE.format(profile=profile))
     return failures, _summary(project, cells)
+
+
+def _lacking_runs(provenance: Provenance) -> Iterator[str]:
+    """A line for each experiment whose mean leaves out a seed or a class order that it declares."""
+    wanted = provenance.project.wanted
+    for name in provenance.ran(wanted):
+        orders: list[int | None] = [*wanted[name].class_orders]
+        specs = provenance.results.specs(name)
+        done = {(spec.seed, order_seed(spec) if orders else None) for spec in specs}
+        lacking = [
+            f"seed {seed}" if order is None else f"seed {seed} with class order {order}"
+            for seed, order in product(wanted[name].seeds, orders or [None])
+            if (seed, order) not in done
+        ]
+        if lacking:
+            yield f"{name} is incomplete: it has no run of {first_few(lacking)}."
 
 
 def _failure(cell: Any) -> str:

@@ -134,7 +134,7 @@ def state_leads(names: list[str], provenance: Provenance, tolerances: Tolerances
     if first not in found or not ran:
         return []
     parts = [f"{lead_of(found[first], found[name], 'faa')} over {titles[name]}" for name in ran]
-    parts += [f"{titles[name]} has not run" for name in rivals if name not in ran]
+    parts += [f"{titles[name]} has no runs here" for name in rivals if name not in ran]
     return [f"{titles[first]}'s lead in FAA: {'; '.join(parts)}."]
 
 
