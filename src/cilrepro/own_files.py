@@ -95,7 +95,7 @@ def _model_files(folder: Path) -> list[Path]:
 
 
 def _is_text(value: object) -> bool:
-    return isinstance(value, str) and bool(value) and value.isprintable()
+    return isinstance(value, str) and 0 < len(value) < 256 and value.isprintable()
 
 
 @cache

@@ -53,7 +53,7 @@ def backbone(trained, tmp_path, monkeypatch):
 
 
 def reasons(dumps="data/quick/train"):
-    return Staleness(Project.open()).reasons("mine", RunFolder(Path(dumps, "mine/seed-0")).spec())
+    return Staleness(Project.open()).reasons("mine", [RunFolder(Path(dumps, "mine/seed-0")).spec()])
 
 
 def append(name, text):
@@ -113,3 +113,18 @@ def test_check_fails_on_a_stale_run_even_after_a_new_report_until_it_is_redone(c
     assert status == 1 and "prior.txt has changed" in verdict
     reproduce()
     assert cli("check")[0] == 0
+
+
+def test_other_seeds_make_a_run_stale(backbone):
+    set_params(seeds=[0, 1])
+    assert reasons() == ["its seeds are now [0, 1], and were [0]"]
+
+
+def test_a_renamed_method_and_folder_are_current_again_without_training(backbone):
+    Path("mine.py").rename("renamed.py")
+    Path("photos").rename("pictures")
+    in_benchmark(data="pictures")
+    declare(Path(), mine={"method": "renamed.py", "benchmark": "own"})
+    assert reasons() == ["its method is now renamed.py, and was mine.py"]
+    reproduce()
+    assert reasons() == [] and len(list(Path().glob("data/runs/*/run.json"))) == 1

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -13,16 +14,15 @@ from cilrepro.files import PACKAGE
 from cilrepro.own_files import method_files, written_by
 
 _LIBRARIES = {"site-packages", "dist-packages"}
-# By each of a method's modules: its folder, and the names of the files that it may read there.
-_guarded: dict[str, tuple[Path, set[str]]] = {}
+_folders: dict[str, Path] = {}  # of each guarded module's method
+_allowed: dict[Path, set[str]] = defaultdict(set)  # the names of the files to be read, by folder
 
 
 def guard_files(method: str, settings: Mapping[str, Any]) -> None:
     """From now on, in this process. It does nothing for a built-in method."""
     if files := method_files(method, settings):
-        _, allowed = _guarded.get(str(files[0]), (None, set[str]()))
-        allowed |= {file.name for file in files} | written_by(method)
-        _guarded.update({str(file): (files[0].parent, allowed) for file in files})
+        _folders.update({str(file): files[0].parent for file in files})
+        _allowed[files[0].parent] |= {file.name for file in files} | written_by(method)
         _install()
 
 
@@ -34,7 +34,8 @@ def _install() -> None:
 def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
     if event != "open" or isinstance(arguments[0], int) or not (caller := _calling_module()):
         return
-    (folder, allowed), file = _guarded[caller], Path(os.fsdecode(arguments[0])).absolute()
+    folder, file = _folders[caller], Path(os.fsdecode(arguments[0])).absolute()
+    allowed = _allowed[folder]
     if arguments[2] & (os.O_WRONLY | os.O_RDWR):
         allowed.add(file.name)
     elif file.is_relative_to(folder) and file.name not in allowed and file.is_file():
@@ -49,8 +50,9 @@ def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
 
 def _calling_module() -> str | None:
     """The user's module that asked for the file, unless an import or cilrepro itself did."""
-    for frame, _ in walk_stack(sys._getframe(2) if sys._getframe(1).f_back else None):
-        if (name := frame.f_code.co_filename) in _guarded:
+    opener = sys._getframe(1).f_back
+    for frame, _ in walk_stack(opener) if opener else ():
+        if (name := frame.f_code.co_filename) in _folders:
             return name
         if name.startswith((str(PACKAGE), "<frozen importlib")):
             return None

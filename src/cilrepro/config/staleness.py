@@ -29,8 +29,16 @@ class Staleness:
         self._code, self._revision = cache(code_hash), cache(revision)
         self._images = cache(self._read)
 
-    def reasons(self, name: str, run: RunRecord) -> list[str]:
+    def reasons(self, name: str, runs: list[RunRecord]) -> list[str]:
+        """Empty if these runs of the experiment are current."""
         experiment = self._project.experiments[name]
+        found = [reason for run in runs for reason in self._reasons(experiment, run)]
+        seeds = {run.seed for run in runs if run.asked and not run.commit}
+        if seeds and seeds != set(experiment.seeds):  # recorded dumps come a seed at a time
+            found.append(f"its seeds are now {list(experiment.seeds)}, and were {sorted(seeds)}")
+        return list(dict.fromkeys(found))
+
+    def _reasons(self, experiment: Experiment, run: RunRecord) -> list[str]:
         if experiment.method != run.method:
             return [f"its method is now {experiment.method}, and was {run.method}"]
         try:

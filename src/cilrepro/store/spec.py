@@ -12,8 +12,9 @@ from cilrepro.weights.info import BackboneInfo
 
 FROZEN = "no network is trained"  # such a run's settings hold a schedule that it never used
 Origin = Literal["recipe", "profile", "benchmark", "params", "experiment", "flag"]
-# These say how a run was asked for. Experiments that share a run each have their own.
-LABELS = ("origins", "asked", "departures", "changes")
+# These say how a run was asked for, and what its inputs were called there. Experiments that share
+# a run each have their own.
+LABELS = ("method", "files", "data", "auxiliary", "origins", "asked", "departures", "changes")
 
 
 class Choice(NamedTuple):

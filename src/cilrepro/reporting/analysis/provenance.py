@@ -64,8 +64,7 @@ class Provenance:
         """Each reason why an experiment's dumps are not what the project would make now."""
         if name not in self._stale:
             runs = self.results.specs(name) if self.live else []
-            found = (each for run in runs for each in self._staleness.reasons(name, run))
-            self._stale[name] = list(dict.fromkeys(found))
+            self._stale[name] = self._staleness.reasons(name, runs)
         return self._stale[name]
 
     def samples(self, names: Iterable[str]) -> list[str]:
