@@ -9,7 +9,12 @@ from support import tiny
 from cilrepro.contracts import checks
 from cilrepro.contracts.checks import CONTRACTS, verdict
 
-subject = cache(tiny.subject)
+
+@cache
+def subject(method):
+    """Batches of 12 cut an epoch to four steps, of which the last is still a short one."""
+    given = tiny.subject(method)
+    return tiny.MethodUnderTest(given.method, given._chosen | {"batch_size": 12})
 
 
 @pytest.mark.parametrize("contract", CONTRACTS, ids=lambda contract: contract.__name__)

@@ -129,13 +129,14 @@ def test_a_dry_run_downloads_nothing_and_prices_the_whole_set(
         declared["experiments"]["finetune"]["settings"] = settings
 
     download_from(monkeypatch, download_of(site))
-    monkeypatch.setattr(cost, "_pace", lambda *_: (3.6, 0))  # an hour for 1,000 training images
+    monkeypatch.setattr(cost._Trial, "_time_step", lambda *_: 360.0)
+    monkeypatch.setattr(cost._Trial, "_time_image", lambda *_: 0.0)
     keep_only(project, ["finetune"])
     edit_yaml(project / "stages/experiments.yaml", two_named_classes)
     edit_yaml(project / "params.yaml", lambda params: params.update(sources={}, epochs=3))
     status, output = cli("launch", "--profile", "laptop", "--dry-run", "--device", "cpu", *more)
     assert (status, site.starts) == (0, [])
     assert "CIFAR-100 is not downloaded yet" in output
-    # 3 epochs of 1,000 images, in 32 whole batches of 32
-    assert re.findall(r"(\S+) hours .* MB  (.*), seed 0", output) == [("3.1", "finetune")]
+    # 3 epochs of 1,000 images, in 32 batches of a tenth of an hour
+    assert re.findall(r"(\S+) hours .* MB  (.*), seed 0", output) == [("9.6", "finetune")]
     assert [path.name for path in (project / "data").iterdir()] == ["published.csv"]

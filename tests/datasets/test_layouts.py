@@ -99,7 +99,7 @@ def test_a_set_that_other_readers_misread_is_not_taken_from_the_cache(catalogue,
     (pets(root) / "metadata.csv").write_text(OTHER_LABELS)
     with monkeypatch.context() as older:
         older.setattr(identify, "list_checked_folders", list_folders)
-        older.setattr(catalogue_module, "digest_code", lambda files: "other code")
+        older.setattr(catalogue_module, "_readers", lambda: ["other code"])
         assert catalogue.prepare(str(root)).classes == ["cat", "dog"]
     with pytest.raises(UserError, match=r"metadata\.csv"):
         catalogue.prepare(str(root))

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 from support import tiny
@@ -39,6 +40,13 @@ def test_the_cost_of_a_run_is_its_steps_and_its_scored_images(project, paces, ev
 def test_a_shared_first_task_counts_once_for_each_seed(project):
     jobs = jobs_of(project, ["mitm", "mitm-norm-old", "lwf-ss"], epochs=1, seeds=[0, 1])
     assert cost.total(cost.costs(jobs)).steps == 2 * (200 + 180 + 200)
+
+
+def test_a_set_too_large_for_memory_is_tried_all_the_same(project, paces):
+    (job,) = jobs_of(project, ["finetune"], epochs=1, eval_every=0)
+    data = job.spec.data.model_copy(update={"mapped": True, "size": 256, "train_images": 320_000})
+    large = replace(job, spec=job.spec.model_copy(update={"data": data}))  # 63 GB
+    assert cost.total(cost.costs([large], tiny.CPU)).steps == 10_000
 
 
 def test_a_time_is_that_of_a_call_after_the_first(monkeypatch):

@@ -15,7 +15,7 @@ from cilrepro.store.folder import FORMAT
 STORED = Path(__file__).parents[1] / "formats"
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT))
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
 def test_a_stored_run_opens_and_its_model_gives_its_counts(version):
     run, digits = load_run(STORED / f"run-{version}"), read_digits()
     model, right = run.load_model(), 0

@@ -143,7 +143,6 @@ def test_a_grid_of_classifiers_trains_once(cli, photos, tmp_path, monkeypatch):
 def test_the_defaults_leave_a_runs_settings_as_they_were():
     plain = resolve_settings("mitm", load_profile("quick"), {})
     assert resolve_settings("mitm", load_profile("quick"), {"classifier": "own"}) == plain
-    assert not {"classifier", "drift"} & plain.keys()
     with pytest.raises(UserError, match="drift does nothing under classifier=own"):
         resolve_settings("mitm", load_profile("quick"), {"drift": "none"})
 

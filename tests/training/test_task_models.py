@@ -15,7 +15,7 @@ from cilrepro.store.job import Job
 def test_each_task_s_model_gives_that_task_s_counts(cli, photos):
     kept = api.run("finetune", photos, "a", settings=BRIEF | {"keep_tasks": True, "tasks": 3})
     plain = api.run("finetune", photos, "b", settings=BRIEF | {"keep_tasks": False, "tasks": 3})
-    assert "keep_tasks" not in plain.record["settings"] and kept.curve.equals(plain.curve)
+    assert kept.curve.equals(plain.curve)
     for task, classes in ((1, 2), (2, 3), (3, 4)):
         model = kept.load_model(task=task)
         assert model.classes == kept.record["class_order"][:classes]

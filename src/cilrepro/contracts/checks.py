@@ -55,7 +55,7 @@ def _none(names: Sequence[str], message: str) -> None:
 
 @_contract
 def the_first_task_is_learned(subject: MethodUnderTest) -> None:
-    run = subject.runner(epochs=8)
+    run = subject.runner(epochs=8, eval_every=0)
     for _ in run.run():
         if run.at.task > 0:
             break
@@ -70,7 +70,9 @@ def the_seed_decides_every_bit(subject: MethodUnderTest) -> None:
         subject.finish().differences(subject.unbroken),
         "Two runs of one seed differ in {}.\nDraw from setup.generator or a Fit's noise.",
     )
-    method = subject.runner().method
+    method, other = subject.runner().method, subject.runner(seed=1).method
+    if changed(snapshot(method), snapshot(other)):
+        return  # they differ from the start
     if method.setup.external and method.trains_no_network(method.settings):
         return  # it may have nothing to draw
     if not changed(subject.finish(seed=1).state, subject.unbroken.state):
@@ -192,7 +194,7 @@ def a_fit_moves_only_what_it_declares(subject: MethodUnderTest) -> None:
             return phase
         return replace(phase, loss=partial(checked_loss, phase))
 
-    run = subject.runner()
+    run = subject.runner(eval_every=0)
     method, named = run.method, run.method.state_dict(keep_vars=True)
     norms = [m for m in method.modules() if isinstance(m, nn.modules.batchnorm._BatchNorm)]
     guarded = ids([method], "parameters") | ids(norms, "buffers")
@@ -282,6 +284,6 @@ def a_shared_first_task_equals_an_unshared_one(subject: MethodUnderTest) -> None
 
 @_contract
 def tasks_may_differ_in_size(subject: MethodUnderTest) -> None:
-    rows = subject.finish(tasks=2, first_task=4, epochs=1).accuracy[-2:]
+    rows = subject.finish(tasks=2, first_task=4, epochs=1, eval_every=0).accuracy[-2:]
     if [(task, total) for _, _, task, _, total in rows] != [(1, 40), (2, 20)]:
         raise Broken("Tasks of 4 and 2 classes are not scored on their own test images.")

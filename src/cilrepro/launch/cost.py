@@ -210,9 +210,9 @@ def _evaluations(schedule: EvalSchedule, steps: int, after_boundary: bool) -> in
 
 def _blank(data: DatasetInfo) -> ImageSet:
     def split(images: int) -> Split:
-        pixels: Any = np.broadcast_to(np.uint8(0), (images, data.size, data.size, 3))
-        labels = np.arange(images) % len(data.classes)
-        return Split(_AsIfMapped(pixels) if data.mapped else pixels, labels)  # type: ignore[arg-type]
+        shape = (images, data.size, data.size, 3)
+        pixels: Any = _AsIfMapped(shape) if data.mapped else np.zeros(shape, np.uint8)
+        return Split(pixels, np.arange(images) % len(data.classes))
 
     return ImageSet(data.classes, split(data.train_images), split(data.test_images), data.shift)
 
@@ -220,8 +220,8 @@ def _blank(data: DatasetInfo) -> ImageSet:
 class _AsIfMapped:
     """Stands for a memory-mapped file, so that a run copies one batch at a time."""
 
-    def __init__(self, pixels: np.ndarray) -> None:
-        self.shape, self._pixels = pixels.shape, pixels
+    def __init__(self, shape: tuple[int, ...]) -> None:
+        self.shape, self._pixels = shape, np.broadcast_to(np.uint8(0), shape)
 
     def __len__(self) -> int:
         return self.shape[0]
