@@ -6,9 +6,10 @@ AGAIN := make $(MAKECMDGOALS) PYTHON=python3.12
 .PHONY: reproduce headline test test-tools test-gpu test-slurm install lint
 
 # `launch` trains in parallel, which DVC cannot. `dvc repro` then finds the runs done.
+# --quiet also hides DVC's errors, so a failure is repeated aloud.
 reproduce: install
-	$(BIN)/cilrepro launch
-	$(BIN)/dvc repro
+	@$(BIN)/cilrepro launch
+	@$(BIN)/dvc repro --quiet || $(BIN)/dvc repro
 	@$(BIN)/cilrepro report --brief
 
 # Options go in ARGS, as in: make headline ARGS='--data PATH'

@@ -15,8 +15,8 @@ from time import perf_counter
 import torch
 from loops import BATCH, load_images, plain_steps, runner_steps
 
+from cilrepro.host import cores
 from cilrepro.training.hardware import Hardware, NumericSettings
-from cilrepro.training.host import cores
 
 CPU = Hardware(torch.device("cpu"))
 STEPS_PER_TURN = 15

@@ -25,12 +25,12 @@ from cilrepro.core.loading import load_method
 from cilrepro.datasets.catalogue import Catalogue
 from cilrepro.datasets.images import Split
 from cilrepro.files import read_json
+from cilrepro.host import cores
 from cilrepro.launch.local import launch
 from cilrepro.store.folder import METRICS, RunFolder
 from cilrepro.store.job import Job
 from cilrepro.training.checkpoint import Checkpoint
 from cilrepro.training.hardware import Hardware, NumericSettings
-from cilrepro.training.host import cores
 from cilrepro.training.runner import Runner
 
 CPU, LAPTOP, AVALANCHE = Hardware(torch.device("cpu")), load_profile("laptop"), "avalanche"

@@ -65,6 +65,7 @@ class Run:
         flip: bool = True,
         label_column: str | None = None,
         skip_unreadable: bool = False,
+        allow_near_copies: bool = False,
         auxiliary: str | PathLike[str] | None = None,
         method: str | PathLike[str] | None = None,
         backbone: str | PathLike[str] | None = None,
@@ -85,7 +86,7 @@ class Run:
             method_source(parent.folder, method),
             _name_or_path(data),
             flip=flip,
-            read_options=ReadOptions(label_column, bool(skip_unreadable)),
+            read_options=ReadOptions(label_column, bool(skip_unreadable), bool(allow_near_copies)),
             auxiliary=None if auxiliary is None else _name_or_path(auxiliary),
             parent=parent,
         )
@@ -125,6 +126,8 @@ def run(
     flip: bool = True,
     label_column: str | None = None,
     skip_unreadable: bool = False,
+    allow_near_copies: bool = False,
+    crop_wide: bool = False,
     device: str = "auto",
 ) -> Run:
     """Does what `cilrepro run` does. `settings` holds its `--set` keys, `tasks` among them."""
@@ -139,7 +142,9 @@ def run(
         seeds=[index(seed)],  # NumPy's integers too
         image_size=None if image_size is None else index(image_size),
         flip=flip,
-        read_options=ReadOptions(label_column, bool(skip_unreadable)),
+        read_options=ReadOptions(
+            label_column, *map(bool, (skip_unreadable, allow_near_copies, crop_wide))
+        ),
     )
     run_once(experiment, Path(out), LaunchOptions(1, device))
     return load_run(out)

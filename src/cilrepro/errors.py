@@ -12,6 +12,10 @@ class UserError(Exception):
     """A mistake in what the user asked for. The message names the cause and the fix. Exit 2."""
 
 
+class TooLarge(UserError):
+    """What was asked for does not fit this machine."""
+
+
 class Failed(Exception):
     """The request was valid, but the work failed. Exit 1."""
 

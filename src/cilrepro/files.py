@@ -9,13 +9,14 @@ from typing import Any
 from uuid import uuid4
 
 from platformdirs import user_cache_path
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML, Node, YAMLError
 from ruamel.yaml.constructor import DuplicateKeyError
 from ruamel.yaml.reader import ReaderError
 
 from cilrepro.errors import UserError
 
 PACKAGE = Path(__file__).parent
+_MOST_NODES, _DEEPEST = 1_000_000, 30  # of a YAML document
 
 
 def user_cache() -> Path:
@@ -34,6 +35,8 @@ def write_atomic(path: Path, content: bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         partial.replace(path)
+    except OSError as error:  # a failed write names no file
+        raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         partial.unlink(missing_ok=True)
 
@@ -58,8 +61,16 @@ def read_json(path: Path) -> Any:
 
 def read_yaml(source: Path | str, as_text: bool = False) -> Any:
     """Parses a file or a text as YAML 1.2, as DVC does. There `1e-3` is a number."""
+    yaml = YAML(typ="base" if as_text else "safe", pure=True)
+    construct = yaml.constructor.construct_document
+    yaml.constructor.construct_document = lambda node: construct(_bounded(node))
     try:
-        return YAML(typ="base" if as_text else "safe", pure=True).load(source)
+        return yaml.load(source)
+    except RecursionError:
+        raise UserError(
+            f"{str(source)[:60]} is too large: with its aliases written out, it may have "
+            f"{_MOST_NODES:,} values, nested {_DEEPEST} deep."
+        ) from None
     except ReaderError as error:
         raise UserError(f"Cannot read {source}: {error}\nSave it as UTF-8.") from None
     except DuplicateKeyError as error:
@@ -67,6 +78,19 @@ def read_yaml(source: Path | str, as_text: bool = False) -> Any:
         raise UserError(f"In {source}, line {line}: {key}. Merge the two.") from None
     except (YAMLError, OSError) as error:
         raise UserError(f"Cannot read {source}: {error}") from None
+
+
+def _bounded(root: Node) -> Node:
+    """A few nested aliases can stand for billions of values, so they are counted first."""
+    level, count = [root], 0
+    for _ in range(_DEEPEST):
+        parts = [node.value for node in level if isinstance(node.value, list)]
+        if (count := count + sum(map(len, parts))) > _MOST_NODES:
+            break
+        entries = (each if isinstance(each, tuple) else [each] for part in parts for each in part)
+        if not (level := [node for entry in entries for node in entry]):
+            return root
+    raise RecursionError
 
 
 def digest(value: object) -> str:

@@ -67,7 +67,7 @@ def test_a_real_model_is_recorded_by_its_hash_and_predicts_offline(cli, photos, 
 def test_the_default_is_pretrained_on_photos_and_says_what_to_fetch(cli, photos, offline):
     offline()
     status, output = cli("run", "slda", "--data", photos, "--out", "out")
-    assert status == 2 and f"hf download timm/{VIT_SMALL.name[5:]} config.json" in output
+    assert status == 2 and f"hf download timm/{VIT_SMALL.name[5:]} model.safetensors" in output
     assert not Path("out").exists()
     status, output = cli("run", "slda", "--data", "digits", "--out", "out", "--set", "classes=4")
     assert status == 0 and "convnet, frozen at random weights" in output
@@ -78,7 +78,8 @@ def test_photos_are_stored_at_the_backbone_s_size_and_never_enlarged(cli, tmp_pa
     for name, colour in list(COLOURS.items())[:2]:
         (tmp_path / "large" / name).mkdir(parents=True)
         for index in range(2):
-            Image.new("RGB", (side, 500), colour).save(tmp_path / "large" / name / f"{index}.jpg")
+            image = Image.new("RGB", (side, 500), (*colour[:2], 50 * index))
+            image.save(tmp_path / "large" / name / f"{index}.jpg")
     file = backbones.write_file(tmp_path / "own")
     file.write_text(backbones.SOURCE + "INPUT_SIZE = 320")
     assert run(cli, "large", file)[0] == 0
@@ -181,3 +182,31 @@ def test_every_method_starts_from_the_given_weights_or_is_refused(tmp_path, meth
     list(run.run())
     assert all(tensor.isfinite().all() for tensor in run.method.state_dict().values())
     assert run.accuracy.rows()[-1, 2] == 2
+
+
+def test_a_model_s_repository_and_architecture_are_timm_s(tmp_path, monkeypatch):
+    (weights := tmp_path / "weights").write_bytes(b"")
+    asked = []
+    monkeypatch.setattr(
+        "huggingface_hub.try_to_load_from_cache", lambda *a, **_: asked.append(a) or str(weights)
+    )
+    info = describe_timm("timm:vit_base_patch16_clip_quickgelu_224.openai")
+    assert asked == [("timm/vit_base_patch16_clip_224.openai", "model.safetensors")]
+    assert (info.architecture, info.crop_pct) == ("vit_base_patch16_clip_quickgelu_224", 0.9)
+
+
+def test_deleting_the_named_file_has_wrong_weights_fetched_again(tmp_path, monkeypatch):
+    repository = tmp_path / f"models--timm--{VIT_SMALL.name[5:]}"
+    for folder in ("refs", "blobs", "snapshots/abc"):
+        (repository / folder).mkdir(parents=True)
+    (repository / "refs/main").write_text("abc")
+    (repository / "blobs/123").write_bytes(b"damaged")
+    (repository / "snapshots/abc/model.safetensors").symlink_to("../../blobs/123")
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda *_, **__: 1 / 0)
+    with pytest.raises(api.UserError) as error:
+        weights_file(VIT_SMALL)
+    Path(str(error.value).partition(" does not hold")[0]).unlink()
+    assert not list((repository / "blobs").iterdir())
+    with pytest.raises(api.UserError, match="ZeroDivisionError"):
+        weights_file(VIT_SMALL)

@@ -31,7 +31,7 @@ OWN = {
 
 @pytest.fixture
 def trained(cli, photos):
-    return api.run("joint", photos, "out", settings={"batch_size": 8})
+    return api.run("joint", photos, "out", settings={"epochs": 6, "batch_size": 8})
 
 
 @pytest.mark.parametrize("method", [*built_in(), "podnet framework=true"])
@@ -91,7 +91,7 @@ def test_a_folder_without_a_whole_run_is_refused(cli, trained, photos, file, con
 def test_an_own_method_s_model_outlives_its_file_but_never_runs_unasked(cli, photos, monkeypatch):
     marker, image = Path("ran").absolute(), photos / "test/007/0.png"
     Path("mine.py").write_text(method_file("joint").read_text())
-    api.run("mine.py", photos, "out", settings={"batch_size": 8})
+    api.run("mine.py", photos, "out", settings={"epochs": 6, "batch_size": 8})
     Path("mine.py").unlink()
     monkeypatch.chdir(photos)
     assert "\t007\t" in cli("predict", "../out", image)[1]
@@ -124,7 +124,7 @@ def scalars(folder):
 
 
 def test_tensorboard_shows_the_curve_and_each_term(cli, photos):
-    done = api.run("mitm", photos, "out", settings={"batch_size": 8, "eval_every": 7})
+    done = api.run("mitm", photos, "out", settings={"epochs": 6, "batch_size": 8, "eval_every": 7})
     found = scalars("out/tensorboard")
     terms = ("classification", "leading", "trailing")
     assert {tag for tag in found if "loss" in tag} == {f"loss/main/{term}" for term in terms}

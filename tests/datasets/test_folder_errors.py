@@ -34,8 +34,8 @@ def root(tmp_path):
     ],
 )
 def test_a_wrong_layout_is_named_with_its_fix(catalogue, root, counts, message):
-    for name, count in counts.items():
-        fill(root / name, count, 0)
+    for red, (name, count) in enumerate(counts.items()):
+        fill(root / name, count, red)
     with pytest.raises(UserError, match=message):
         catalogue.prepare(str(root))
 

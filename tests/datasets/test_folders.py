@@ -11,6 +11,7 @@ from support.folders import colours, fill, pets
 from cilrepro.datasets import decoding, storing
 from cilrepro.datasets.image_files import as_test_image
 from cilrepro.datasets.images import DatasetInfo
+from cilrepro.datasets.read_options import ReadOptions
 from cilrepro.errors import UserError
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse these names")
@@ -133,7 +134,7 @@ def test_labels_go_by_name_however_a_system_spells_it(catalogue, root):
 def test_imagenet_ids_and_names_of_known_sets_do_not_mislead(catalogue, tmp_path, monkeypatch):
     for split in ("train", "val"):
         for wnid in ("n01514668", "n09999999"):
-            fill(tmp_path / "digits" / split / wnid / "images", 1, 0)
+            fill(tmp_path / "digits" / split / wnid / "images", 1, int(wnid[2]), len(split))
     (tmp_path / "digits/wnids.txt").write_text("n01514668\nn09999999")
     (tmp_path / "digits/meta").write_text("notes")
     monkeypatch.chdir(tmp_path)
@@ -160,7 +161,7 @@ def test_every_file_is_used_or_accounted_for(catalogue, root, tmp_path):
     for name in ("._0.png", ".DS_Store", "Thumbs.db", "Desktop.ini", "notes.txt", "IMG_1.HEIC"):
         (cat / name).write_text("litter")
     shutil.copy(image, root / "test/cat/again.png")
-    prepared = catalogue.prepare(str(root))
+    prepared = catalogue.prepare(str(root), None, ReadOptions(allow_near_copies=True))
     assert (prepared.classes, prepared.train_counts) == (["cat", "dog", "fox"], [5, 1, 2])
     assert prepared.summary[2:] == [
         "The test split is test/.",
@@ -189,8 +190,8 @@ def test_every_file_is_used_or_accounted_for(catalogue, root, tmp_path):
 )
 def test_the_size_is_asked_for_or_the_median_short_side(catalogue, root, sides, asked, size, shift):
     for number, side in enumerate(sides):
-        fill(root / f"train/{number}", 1, 0, size=(2 * side, side))
-        fill(root / f"test/{number}", 1, 0, size=(500, 500))
+        fill(root / f"train/{number}", 1, number, size=(2 * side, side))
+        fill(root / f"test/{number}", 1, number, 1, size=(500, 500))
     prepared = catalogue.prepare(str(root), asked)
     assert (prepared.size, prepared.shift) == (size, shift)
     assert prepared.load(catalogue.images).train.images.shape == (3, size, size, 3)
@@ -223,7 +224,7 @@ def test_the_cache_notices_every_change(catalogue, root, monkeypatch):
             (root / f"train/{old}.png").rename(root / f"train/{new}.png")
 
     pets(root / "train", 3)
-    pets(root / "test", 1)
+    pets(root / "test", 1, 1)
     for file in root.rglob("*.png"):
         os.utime(file, (0, 0))
     seen = [catalogue.prepare(str(root))]

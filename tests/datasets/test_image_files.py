@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps, PngImagePlugin
 
-from cilrepro.datasets import image_files
 from cilrepro.datasets.image_files import fitted, image_suffixes, short_side_of
+from cilrepro.datasets.scaling import Scaling
 from cilrepro.errors import UserError
 
 RAMP = np.arange(256, dtype=np.uint8).reshape(16, 16)
@@ -93,8 +93,8 @@ def test_damaged_metadata_leaves_the_pixels_readable():
 
 def test_a_large_jpeg_is_decoded_small_and_looks_the_same(monkeypatch):
     image, sizes = ImageOps.fit(Image.radial_gradient("L"), (640, 480)), []
-    expected, centre = image_files.centre(image.convert("RGB"), 16, 16), image_files.centre
-    monkeypatch.setattr(image_files, "centre", lambda i, *s: sizes.append(i.size) or centre(i, *s))
+    expected, apply = Scaling().apply(image.convert("RGB"), 16, 16), Scaling.apply
+    monkeypatch.setattr(Scaling, "apply", lambda s, i, *a: sizes.append(i.size) or apply(s, i, *a))
     np.testing.assert_allclose(read(saved(image, "jpeg")).astype(int), expected, atol=3)
     assert sizes == [(80, 60)]
 

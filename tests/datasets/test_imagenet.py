@@ -19,6 +19,7 @@ from cilrepro.datasets.catalogue import Catalogue
 from cilrepro.datasets.images import Split
 from cilrepro.datasets.memmap import MemmapImages
 from cilrepro.datasets.readers import imagenet
+from cilrepro.datasets.scaling import Scaling
 from cilrepro.errors import UserError
 from cilrepro.training.checkpoint import Checkpoint
 
@@ -83,7 +84,7 @@ def test_the_crop_equals_scaling_the_whole_image_first(size, side):
     left, top = round((width - side) / 2), round((height - side) / 2)
     scaled = np.asarray(image.resize((width, height), Image.Resampling.BILINEAR), int)
     expected = scaled[top : top + side, left : left + side]
-    np.testing.assert_allclose(image_files.centre(image, 256, side), expected, atol=2)
+    np.testing.assert_allclose(Scaling().apply(image, 256, side), expected, atol=2)
 
 
 def test_the_fingerprint_ignores_place_layout_listing_and_threads(

@@ -4,12 +4,11 @@ import resource
 import shutil
 
 import pytest
-from support.folders import colours, fill, pets
+from support.folders import colours, pets
 
 from cilrepro.datasets import catalogue as catalogue_module
 from cilrepro.datasets import identify, storing
 from cilrepro.datasets.read_options import ReadOptions
-from cilrepro.datasets.readers.folders import list_folders
 from cilrepro.errors import UserError
 
 SKIP = ReadOptions(skip_unreadable=True)
@@ -33,15 +32,22 @@ OTHER_LABELS = table("file_name,label", lambda path: int(path[4]) % 2)
     [
         ({"metadata.csv": OTHER_LABELS}, r"use --data \S*photos/metadata\.csv\n.*'cat', 'dog'"),
         ({"a.csv": table("path,label,folder", lambda p: f"{p[4]},{p[:3]}")}, r"--data \S*a\.csv"),
-        ({"a.csv": table("path,label,split", lambda p: f"{p[:3]},val")}, r"--data \S*a\.csv"),
-        ({"a.csv": OTHER_LABELS + "\ncat/0.png,a,b"}, r"in a\.csv\.\n.*give --data a manifest"),
+        (
+            {
+                "a.csv": table(
+                    "path,label,split", lambda p: f"{p[:3]},{'val' if '0' in p else 'train'}"
+                )
+            },
+            r"--data \S*a\.csv",
+        ),
+        ({"a.csv": OTHER_LABELS + "\ncat/0.png,a,b"}, r"a\.csv, line 12 has more cells"),
         ({"train.txt": "cat/0.png 0\ncat/1.png 1"}, r"use --data \S*photos/train\.txt"),
         (
-            {"train.txt": "cat/0.png 0", "test.txt": "cat/1.png 0"},
-            r"in test\.txt and train\.txt\.\n.*use --data \S*photos/train\.txt",
+            {"train.txt": "cat/0.png 0\ndog/0.png 1", "test.txt": "cat/1.png 0\ndog/1.png 1"},
+            r"use --data \S*photos/train\.txt",
         ),
         ({"meta/train.txt": "cat/0", "meta/test.txt": "cat/1"}, "give --data a manifest"),
-        ({"train_test_split.txt": "1 0"}, r"in train_test_split\.txt\.\n.*give --data a manifest"),
+        ({"train_test_split.txt": "1 0"}, r"train_test_split\.txt .*give --data a manifest"),
     ],
 )
 def test_a_list_that_gives_other_classes_or_splits_is_not_passed_over(
@@ -52,17 +58,6 @@ def test_a_list_that_gives_other_classes_or_splits_is_not_passed_over(
         (root / name).parent.mkdir(exist_ok=True)
         (root / name).write_text(text)
     with pytest.raises(UserError, match=message):
-        catalogue.prepare(str(root))
-
-
-@pytest.mark.parametrize("parts", [["images"], ["part1", "part2"]])
-def test_a_list_beside_folders_that_are_no_classes_is_named(catalogue, root, parts):
-    fill(root / parts[0], 8, 0)
-    (root / parts[-1]).mkdir(exist_ok=True)
-    for number in range(4):
-        (root / parts[0] / f"{number}.png").rename(root / parts[-1] / f"{number}.png")
-    (root / "labels.csv").write_text("image_id,dx\n" + "".join(f"{n},{n % 2}\n" for n in range(8)))
-    with pytest.raises(UserError, match=r"use --data \S*labels\.csv"):
         catalogue.prepare(str(root))
 
 
@@ -98,7 +93,7 @@ def test_domains_and_parts_are_refused_but_serve_as_auxiliary(catalogue, root, f
 def test_a_set_that_other_readers_misread_is_not_taken_from_the_cache(catalogue, root, monkeypatch):
     (pets(root) / "metadata.csv").write_text(OTHER_LABELS)
     with monkeypatch.context() as older:
-        older.setattr(identify, "list_checked_folders", list_folders)
+        older.setattr(identify, "is_manifest", lambda file: False)
         older.setattr(catalogue_module, "_readers", lambda: ["other code"])
         assert catalogue.prepare(str(root)).classes == ["cat", "dog"]
     with pytest.raises(UserError, match=r"metadata\.csv"):

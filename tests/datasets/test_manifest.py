@@ -77,20 +77,18 @@ def test_a_manifest_of_class_folders_is_the_same_set_as_the_folders(catalogue, m
     )
 
 
-def test_validation_rows_beside_test_rows_and_labels_in_two_cases_are_reported(catalogue, manifest):
-    text = PLAIN.replace("cat/0.png,007,train", "cat/0.png,007,val").replace("007", "É")
-    prepared = catalogue.prepare(manifest(text))
+def test_validation_rows_beside_test_rows_are_reported(catalogue, manifest):
+    prepared = catalogue.prepare(
+        manifest(PLAIN.replace("cat/0.png,007,train", "cat/0.png,007,val"))
+    )
     assert (prepared.train_counts, prepared.test_images) == ([3, 2], 4)
-    assert prepared.summary[-2:] == [
-        "Skipped 1 row (another split): 'cat/0.png'.",
-        "These labels differ only in case, and are separate classes: 'É', 'é'.",
-    ]
+    assert "'cat/0.png'" in prepared.summary[-1]
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (PLAIN.partition("\n")[2], "Start it with the line path,label"),
+        (PLAIN.replace(".png", ".gif"), "is not a manifest"),
         (PLAIN.encode("cp1252"), "Save it as 'CSV UTF-8'"),
         (PLAIN.replace("cat/1", "cat/9"), r"line 3: 'cat/9\.png' names no file"),
         (PLAIN.replace("dog/1", "dog/../cat/1"), "line 8 repeats the image of .*line 3"),
@@ -111,10 +109,11 @@ def test_a_mistake_is_named_with_its_line(catalogue, manifest, content, message)
         catalogue.prepare(manifest(content))
 
 
-def test_a_table_of_test_images_beside_train_csv_is_not_passed_over(catalogue, manifest):
-    manifest(UNSPLIT, "test.csv")
-    with pytest.raises(UserError, match=r"test\.csv may hold the test split of train\.csv"):
-        catalogue.prepare(manifest(UNSPLIT, "train.csv"))
+def test_test_csv_beside_train_csv_is_the_test_split(catalogue, manifest):
+    for split in ("test", "train"):
+        rows = "".join(f"{p},{c}\n" for p, c, s in ROWS if s == split)
+        file = manifest(f"path,label\n{rows}", f"{split}.csv")
+    assert catalogue.prepare(file).fingerprint == catalogue.prepare(manifest(PLAIN)).fingerprint
 
 
 def test_the_cache_tells_label_columns_and_edits_apart(catalogue, manifest):

@@ -174,7 +174,7 @@ def test_several_sets_and_too_many_rows_are_refused(catalogue, root, monkeypatch
 def test_a_table_beside_class_folders_is_no_shard(catalogue, root):
     for name in ("a/1.bmp", "a/2.bmp", "b/1.bmp", "b/2.bmp"):
         (root / name).parent.mkdir(parents=True, exist_ok=True)
-        Image.new("RGB", (30, 30)).save(root / name)
+        Image.new("RGB", (30, 30), (ord(name[0]), int(name[2]), 0)).save(root / name)
     write(root / "metadata.parquet", {"file_name": ["a/1.bmp"]})
     assert catalogue.prepare(str(root)).classes == ["a", "b"]
 

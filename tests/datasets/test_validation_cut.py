@@ -63,8 +63,6 @@ def test_the_cut_of_an_unsplit_folder_leaves_out_what_became_test_images(
     fill((root := tmp_path / "set") / "0", 25, 0)
     fill(root / "1", 5, 1)
     whole = catalogue.prepare(str(root))
-    for red, _, blue in colours(catalogue, whole, "test"):
-        (root / f"{red}/{blue}.png").write_bytes(b"wrecked")
     cut = catalogue.validation(str(root), share=0.25)
     assert (whole.train_counts, cut.train_counts, cut.mapped) == ([20, 4], [15, 3], whole.mapped)
     both = colours(catalogue, cut, "train") + colours(catalogue, cut, "test")

@@ -37,7 +37,7 @@ def done(cli, monkeypatch, tmp_path):
             (folder := Path("greys", part, name)).mkdir(parents=True)
             for index, level in enumerate(levels):
                 Image.new("L", (16, 16), level).save(folder / f"{index}.png")
-    return api.run(PIXEL_MEANS, "greys", "a", settings={"keep_tasks": True})
+    return api.run(PIXEL_MEANS, "greys", "a", settings={"keep_tasks": True}, allow_near_copies=True)
 
 
 def rows(name):

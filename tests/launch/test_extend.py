@@ -85,7 +85,7 @@ def test_more_images_of_known_classes_equal_learning_all_at_once(method):
     images = torch.randint(256, (8, 16, 16, 3), generator=torch.Generator().manual_seed(0))
     ours, theirs = last.load_model()(images), whole.load_model()(images)
     torch.testing.assert_close(ours, theirs, rtol=0, atol=1e-3 * theirs.abs().max().item())
-    with pytest.raises(api.UserError, match="already seen most of these images of '007', 'dark'"):
+    with pytest.raises(api.UserError, match="no new training image"):
         last.extend("known", "d")
 
 
@@ -139,8 +139,8 @@ def test_without_the_old_test_images_their_metrics_are_null(cli, damaged):
 
 def test_a_released_run_is_extended_with_chosen_classes(cli):
     words = ["extend", ROOT / "tests/formats/run-1", "--data", "digits", "--out", "b"]
-    status, output = cli(*words)
-    assert status == 2 and "already knows '00', '01', '02', '03'" in output
+    status, output = cli(*words, "--classes", "00,01")
+    assert status == 2 and "no new training image" in output
     assert not Path("b").exists()
     status, output = cli(*words, "--classes", "10,04")
     done = api.load_run("b")

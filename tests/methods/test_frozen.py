@@ -8,12 +8,12 @@ from support import tiny
 from support.jobs import spec_for
 from support.worked import close, floats, make, paper, task, update
 
+from cilrepro.api import load_run
 from cilrepro.core import ClassStatistics, Task
 from cilrepro.core.loading import load_method
 from cilrepro.datasets.named import NAMED
 from cilrepro.errors import UserError
 from cilrepro.methods import ranpac
-from cilrepro.methods.slda import oas_shrinkage
 
 FIXED = ["simplecil", "slda", "ranpac penalty=3.0", "ranpac penalty=3.0 width=0"]
 
@@ -34,18 +34,21 @@ def test_the_class_mean_goes_by_angle_and_averages_first():
 
 def test_slda_has_the_exact_covariance_and_no_prior():
     """The variance is 1, so a score is z μ − μ²/2, for the means 1 and 5."""
-    method = learned("slda", [[0], [2], [4], [6], [4], [6]], [0, 0, 1, 1, 1, 1])
+    rows, labels = [[0], [2], [4], [6], [4], [6]], [0, 0, 1, 1, 1, 1]
+    method = learned("slda", rows, labels, few_shot=False)
     close(method.predict(floats([[3], [0]])), [[2.5, 2.5], [-0.5, -12.5]])
+    # The guard gives the class of two images (1/2 − 1/4) / 2 back.
+    close(learned("slda", rows, labels).predict(floats([[3]])), [[2.625, 2.5]])
 
 
 def test_shrinkage_falls_with_more_images():
     """A scatter of diag(3, 1) gives (10 + 16) / ((samples + 1) (10 − 8))."""
     statistics = ClassStatistics(2, 2)
-    assert oas_shrinkage(statistics) == 1
+    assert statistics.oas_shrinkage() == 1
     statistics.scatter.copy_(floats([[3, 0], [0, 1]]))
     for count, expected in ((3, 1), (26, 13 / 51), (1e9, 1e-4)):
         statistics.counts.fill_(count)
-        assert oas_shrinkage(statistics) == pytest.approx(expected)
+        assert statistics.oas_shrinkage() == pytest.approx(expected)
 
 
 def test_ridge_sums_and_has_no_bias():
@@ -88,7 +91,7 @@ def test_frozen_fecam_describes_unit_features(monkeypatch):
     """Class 0's unit features have the covariance c [[1, −1], [−1, 1]]: a correlation of −½."""
     monkeypatch.setattr("cilrepro.core.frozen._CHUNK", 2)
     rows = [[3, 0], [0, 5], [0, 1], [7, 0], [0, -2], [0, -3]]
-    method = learned("fecam", rows, [0, 0, 0, 0, 1, 1], frozen=True)
+    method = learned("fecam", rows, [0, 0, 0, 0, 1, 1], frozen=True, few_shot=False)
     close(method.predict(floats([[-4, 0]])), [[-(2.25 + 0.25 + 0.75) / 0.75, -2]])
 
 
@@ -144,3 +147,57 @@ def test_fecam_takes_no_root_of_a_pretrained_backbone_s_features():
     for chosen in ({"frozen": False}, {"power": 0.5}):
         with pytest.raises(UserError, match="Set power=1"):
             paper("fecam", backbone="timm:any", **chosen)
+
+
+def few_shot_accuracy(name, sizes, **chosen):
+    """Of four old and three new classes, whose features share an offset and loud directions."""
+    random = torch.Generator().manual_seed(0)
+    means, loud = (
+        torch.randn(7, 128, generator=random) / 2 + 1,
+        torch.randn(8, 128, generator=random),
+    )
+
+    def draw(labels):
+        noise = torch.randn(len(labels), 136, generator=random)
+        return means[labels] + noise[:, :128] + noise[:, 128:] @ loud / 8
+
+    kind, counts = load_method(name), [sizes[0]] * 4 + [sizes[1]] * 3
+    setup = replace(make("finetune", [4, 3], 128).setup, class_counts=counts)
+    method = kind(kind.Settings.pick(paper(name, **chosen)), setup)
+    labels = torch.repeat_interleave(torch.tensor(counts))
+    for index, own in enumerate((labels[labels < 4], labels[labels >= 4])):
+        update(method, task(method, index, draw(own), own.tolist()), "statistics")
+    labels = torch.arange(700) // 100
+    right = (method.predict(draw(labels)).argmax(dim=1) == labels).float()
+    return 100 * torch.stack([right[:400].mean(), right[400:].mean()])
+
+
+@pytest.mark.parametrize("sizes", [(60, 1), (60, 2), (60, 5), (1, 1)], ids=str)
+@pytest.mark.parametrize(
+    ("name", "chosen"),
+    [
+        ("slda", {}),
+        ("ranpac", {"width": 1000}),
+        ("ranpac", {"width": 0}),
+        ("fecam", {"frozen": True}),
+    ],
+)
+def test_with_few_images_a_frozen_method_stays_near_the_class_mean(name, chosen, sizes):
+    reference = few_shot_accuracy("simplecil", sizes)
+    old, new = gain = few_shot_accuracy(name, sizes, **chosen) - reference
+    assert old > -15 and new > -10 and gain.mean() > -5
+    if sizes == (60, 2):
+        assert (few_shot_accuracy(name, sizes, few_shot=False, **chosen) < reference - 10).any()
+
+
+@pytest.mark.parametrize("name", ["slda", "ranpac width=50", "fecam frozen=true"])
+def test_large_equal_classes_are_learned_as_published(name):
+    data = tiny.images(per_class=250)
+    guarded, plain = (tiny.finish(name, data=data, few_shot=each) for each in (True, False))
+    guarded.assert_same(plain)
+
+
+def test_a_run_records_the_penalty_that_it_chose(cli):
+    cli("run", "ranpac", "--data", "digits", "--set", "classes=4", "--out", "a")
+    run = load_run("a")
+    assert run.record["chosen"] == {"penalty": run.load_model().method.penalty.item()}

@@ -20,7 +20,9 @@ def plan(project):
     return {name: [job.spec for job in jobs if job.name == name] for name in project.experiments}
 
 
-def spec_for(method, data, profile, chosen, seed=0):
+def spec_for(method, data, profile, chosen=(), seed=0):
     """The spec that `cilrepro run` makes of these flags."""
-    experiment = Experiment(method, data.source, load_profile(profile), {"flag": chosen}, [seed])
+    experiment = Experiment(
+        method, data.source, load_profile(profile), {"flag": dict(chosen)}, [seed]
+    )
     return resolve(experiment, data)[0]

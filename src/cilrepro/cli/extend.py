@@ -27,6 +27,7 @@ def extend(
     flip: options.Flip = True,
     label_column: options.LabelColumn = None,
     skip_unreadable: options.SkipUnreadable = False,
+    allow_near_copies: options.AllowNearCopies = False,
     auxiliary: Annotated[
         str | None, Option(help="Unlabelled images, in place of those that RUN used.")
     ] = None,
@@ -54,7 +55,7 @@ def extend(
         method_source(run, method),
         data,
         flip=flip,
-        read_options=ReadOptions(label_column, skip_unreadable),
+        read_options=ReadOptions(label_column, skip_unreadable, allow_near_copies),
         auxiliary=auxiliary,
         parent=Parent(run, names, None if backbone is None else str(backbone)),
     )

@@ -26,6 +26,13 @@ SkipUnreadable = Annotated[
     bool,
     Option("--skip-unreadable", help="Go on past images that cannot be decoded, and list them."),
 ]
+AllowNearCopies = Annotated[
+    bool,
+    Option("--allow-near-copies", help="Let near copies of one image be both trained and tested."),
+]
+CropWide = Annotated[
+    bool, Option("--crop-wide", help="Keep only the centre of a wide image, and not all of it.")
+]
 ImageSize = Annotated[
     int | None, Option(help="The side to which your own images are scaled, in pixels.")
 ]

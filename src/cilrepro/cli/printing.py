@@ -36,7 +36,8 @@ def print_old_and_new(done: Run) -> None:
         was = f"  ({shares[1]:.2f} before)" if len(before) == len(old) else ""
         print(f"{'old classes':<15}{shares[0]:9.2f}{was}")
     only_new = len(done.record["taught"]) == done.record["task_sizes"][-1]
-    print(f"{'new classes' if only_new else 'new images':<15}{now['accuracy'].iloc[-1]:9.2f}")
+    if now["total"].iloc[-1]:
+        print(f"{'new classes' if only_new else 'new images':<15}{now['accuracy'].iloc[-1]:9.2f}")
     if unscored:
         print(
             f"The test images of task{'s' * (len(unscored) > 1)} {', '.join(map(str, unscored))} "

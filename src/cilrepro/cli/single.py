@@ -31,6 +31,8 @@ def run(
     flip: options.Flip = True,
     label_column: options.LabelColumn = None,
     skip_unreadable: options.SkipUnreadable = False,
+    allow_near_copies: options.AllowNearCopies = False,
+    crop_wide: options.CropWide = False,
     device: options.Device = "auto",
     capture: options.Capture = True,
     compile: options.Compile = False,
@@ -49,7 +51,7 @@ def run(
         seeds=[seed],
         image_size=image_size,
         flip=flip,
-        read_options=ReadOptions(label_column, skip_unreadable),
+        read_options=ReadOptions(label_column, skip_unreadable, allow_near_copies, crop_wide),
     )
     run_once(experiment, out, LaunchOptions(1, device, capture, compile))
     done = load_run(out)
@@ -74,6 +76,8 @@ def tune(
     flip: options.Flip = True,
     label_column: options.LabelColumn = None,
     skip_unreadable: options.SkipUnreadable = False,
+    allow_near_copies: options.AllowNearCopies = False,
+    crop_wide: options.CropWide = False,
     metric: Annotated[str, Option(help="What to choose by.")] = "faa",
     validation: Annotated[
         float, Option(min=0.01, max=0.5, help="The share of each class that is held out.")
@@ -93,7 +97,7 @@ def tune(
         seeds=sorted(set(seed or [0])),
         image_size=image_size,
         flip=flip,
-        read_options=ReadOptions(label_column, skip_unreadable),
+        read_options=ReadOptions(label_column, skip_unreadable, allow_near_copies, crop_wide),
     )
     search = Search(experiment, options.parse_grid(grid + (more or [])), metric, validation)
     table, best = search.run(out := out.expanduser(), LaunchOptions(jobs, device))

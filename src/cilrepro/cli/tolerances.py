@@ -29,7 +29,7 @@ def check(profile: ProfileName = None, dumps: Dumps = None) -> None:
 def calibrate(
     profile: ProfileName = None,
     seeds: Annotated[
-        int | None, Option(min=2, help="Record the spread over seeds 0 to N-1.")
+        int | None, Option(min=2, max=100, help="Record the spread over seeds 0 to N-1.")
     ] = None,
     kernels: Annotated[
         int | None, Option(min=3, max=4, help="Record the spread over N choices of CPU kernels.")

@@ -32,6 +32,15 @@ def describe_backbone(backbone: str) -> BackboneInfo | None:
     return info
 
 
+def is_pretrained(backbone: str) -> bool:
+    """Of a timm model or a user's file."""
+    if backbone.startswith(TIMM) or not located(backbone).is_file():
+        return True
+    from cilrepro.pretrained.source import loads_weights
+
+    return loads_weights(located(backbone))
+
+
 def backbone_fingerprints(backbones: Iterable[object]) -> dict[str, str]:
     """A hash of each that is not one of ours, so that DVC notices when its files change."""
     names = sorted({name for name in backbones if isinstance(name, str)})

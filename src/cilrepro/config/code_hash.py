@@ -9,7 +9,7 @@ from cilrepro.syntax import follow_imports, imported_names, local_modules, modul
 
 _RUNNER = "cilrepro.training.runner"
 # Not hashed: these affect no result, and fingerprints cover `datasets` and `weights`.
-_PLUMBING = {"errors", "files", "settings", "datasets", "weights"}
+_PLUMBING = {"errors", "files", "host", "settings", "datasets", "weights"}
 _PLUMBING |= {"method_files", "own_files", "syntax"}
 # What a user's method may build on.
 _SHARED_PACKAGES = ("data", "models", "core", "methods/shared")

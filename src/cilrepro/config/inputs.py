@@ -1,5 +1,6 @@
 """The images that a project's experiment reads. Imports no torch."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from cilrepro.config.experiment import Experiment
@@ -7,6 +8,7 @@ from cilrepro.config.project import Project
 from cilrepro.datasets.images import DatasetInfo
 from cilrepro.datasets.named import NAMED
 from cilrepro.datasets.read_options import ReadOptions
+from cilrepro.store.spec import RunSpec
 
 
 class Input(NamedTuple):
@@ -25,6 +27,15 @@ class Input(NamedTuple):
                 self.location(project), self.options.skip_unreadable
             )
         return project.catalogue.prepare(self.location(project), self.size, self.options)
+
+
+def inputs_as_in(run: RunSpec, experiment: Experiment) -> list[Input]:
+    """Those of the experiment, scaled for the backbone that one of its runs had."""
+    if run.backbone and experiment.data not in NAMED:
+        size, scaling = run.backbone.size, run.data.scaling
+        options = replace(experiment.read_options, backbone_size=size, scaling=scaling)
+        experiment = replace(experiment, read_options=options)
+    return inputs(experiment)
 
 
 def inputs(experiment: Experiment) -> list[Input]:

@@ -42,6 +42,8 @@ class Benchmark(_Entry):
     flip: bool = True
     label_column: str | None = None
     skip_unreadable: bool = False
+    allow_near_copies: bool = False
+    crop_wide: bool = False
     class_orders: ClassOrders | None = None  # values of `class_order`, each run with every seed
 
 
@@ -83,7 +85,12 @@ def _experiment(
     elif own.min_acc and profile.exact_min_acc:
         scale = scale.model_copy(update={"settings": scale.settings | {"eval_every": 1}})
     data, auxiliary = benchmark.data, own.settings.get("auxiliary")
-    reading = ReadOptions(benchmark.label_column, benchmark.skip_unreadable)
+    reading = ReadOptions(
+        benchmark.label_column,
+        benchmark.skip_unreadable,
+        benchmark.allow_near_copies,
+        benchmark.crop_wide,
+    )
     if profile.stand_in and data in NAMED:  # a user's own images are never replaced
         data, reading = profile.stand_in, ReadOptions()
         auxiliary = auxiliary and NAMED[data].auxiliary

@@ -1,9 +1,8 @@
 """Resolves an experiment into the specs of its runs, and notes where each setting came from."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
-from unicodedata import normalize
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_jsonable_python
@@ -12,26 +11,38 @@ from cilrepro.config.backbones import describe_backbone, with_prefix
 from cilrepro.config.code_hash import code_hash, revision
 from cilrepro.config.experiment import DECLARED, Experiment
 from cilrepro.config.file_guard import guard_files
+from cilrepro.config.limits import check_limits
 from cilrepro.config.own_network import brings_own_network, check_backbone, check_features
+from cilrepro.config.own_recipes import fine_tuning, keeps_backbone, least_steps
 from cilrepro.config.profiles import Profile
 from cilrepro.core import Method, Request, Schedule
 from cilrepro.core.loading import load_method
 from cilrepro.core.method import OWN_BACKBONE
 from cilrepro.data.task_split import TaskSplit
 from cilrepro.data.tasks import class_ranges
+from cilrepro.datasets.class_names import class_name
 from cilrepro.datasets.images import DatasetInfo
+from cilrepro.datasets.named import NAMED
+from cilrepro.datasets.read_options import ReadOptions
+from cilrepro.datasets.scaling import Scaling
 from cilrepro.errors import UserError, unknown
 from cilrepro.evaluation.schedule import EvalSchedule
 from cilrepro.settings import FrozenModel
 from cilrepro.store.spec import Choice, Origin, RunSpec
 from cilrepro.training.classifiers import ClassifierSettings
 from cilrepro.training.hardware import NumericSettings
+from cilrepro.training.least_steps import StepSettings
 from cilrepro.training.task_models import KeepSettings
 from cilrepro.weights.info import BackboneInfo, InputSettings, is_external
 
 # The settings of every method. An optional group yields to a method's setting of the same name.
 COMMON: tuple[type[FrozenModel], ...] = (TaskSplit, EvalSchedule, NumericSettings)
-OPTIONAL: tuple[type[FrozenModel], ...] = (ClassifierSettings, KeepSettings, InputSettings)
+OPTIONAL: tuple[type[FrozenModel], ...] = (
+    StepSettings,
+    ClassifierSettings,
+    KeepSettings,
+    InputSettings,
+)
 _SAME_EXPERIMENT = (*EvalSchedule.names(), *NumericSettings.names(), *KeepSettings.names())
 _FLAGS = {
     "seed": "Use --seed, or in a pipeline the key seeds",
@@ -74,26 +85,33 @@ def resolve_settings(
     return settings_of(Experiment(method, data or "", profile, {"flag": chosen}), size).settings
 
 
-def settings_of(experiment: Experiment, size: int = 32, classes: int | None = None) -> Resolved:
-    """For images of this `size`, and with so many `classes` if that is known yet."""
+def settings_of(
+    experiment: Experiment, size: int = 32, data: DatasetInfo | None = None
+) -> Resolved:
+    """For images of this `size`. Defaults that depend on more of them need their `data`."""
     method, profile = experiment.method, experiment.profile
     guard_files(method, _values(experiment.chosen()))
     kind, where = load_method(method), f"the settings of {method}"
     chosen = _checked(experiment.chosen(_names(kind)), kind, method)
-    tasks = {}
-    if classes and "tasks" not in chosen:
-        tasks["tasks"] = _default_tasks(TaskSplit.pick(_values(chosen), where), classes)
-    recipe = _recipe(kind, method, tasks | _values(chosen), size)
-    defaults = tasks | {"classifier": kind.default_classifier} | recipe
-    scaled = profile.scale(method, recipe)
-    frozen = kind.trains_no_network(kind.Settings.pick(recipe | scaled | _values(chosen), where))
-    if frozen and experiment.data not in ("", profile.stand_in):  # it is cheap at full scale
+    values, tasks = _values(chosen), {}
+    if data and "tasks" not in chosen:
+        tasks["tasks"] = _default_tasks(TaskSplit.pick(values, where), len(data.classes))
+    recipe = _recipe(kind, method, tasks | values, size)
+    scaled, stand_in = profile.scale(method, recipe), experiment.data in ("", profile.stand_in)
+    if keeps_backbone(kind, recipe, values, stand_in):
+        scaled.pop("backbone", None)
+    frozen = kind.trains_no_network(kind.Settings.pick(recipe | scaled | values, where))
+    tuning = {} if frozen else fine_tuning(recipe, values)
+    if frozen and not stand_in:  # it is cheap at full scale
         scaled = {}
-
+    recipe, scaled = recipe | tuning, {key: scaled[key] for key in scaled if key not in tuning}
+    defaults = tasks | {"classifier": kind.default_classifier} | recipe
+    if data and data.source not in NAMED and not frozen and StepSettings in _groups(kind):
+        defaults["least_steps"] = least_steps(values, bool(tuning))
     layers = _from("recipe", defaults) | _from("profile", scaled) | chosen
     if frozen:  # it has no schedule
         layers |= _from("recipe", {key: recipe[key] for key in Schedule.names()})
-    settings = _validated(_values(layers), kind, where)
+    check_limits(settings := _validated(_values(layers), kind, where))
     for key in set(chosen) - set(settings):
         if chosen[key].value is not None:
             raise UserError(
@@ -126,8 +144,18 @@ def backbone_of(method: str, settings: dict[str, Any]) -> BackboneInfo | None:
     return info.overridden(InputSettings.pick(settings)) if info and free else info
 
 
+def reading_of(experiment: Experiment) -> ReadOptions:
+    """The experiment's read options, with the size and scaling that its backbone asks for."""
+    if experiment.data in NAMED:
+        return experiment.read_options
+    if not (info := backbone_of(experiment.method, settings_of(experiment).settings)):
+        return experiment.read_options
+    scaling = Scaling.pick(dict(info))
+    return replace(experiment.read_options, backbone_size=info.size, scaling=scaling)
+
+
 def _spec(experiment: Experiment, data: DatasetInfo, auxiliary: DatasetInfo | None) -> RunSpec:
-    method, resolved = experiment.method, settings_of(experiment, data.size, len(data.classes))
+    method, resolved = experiment.method, settings_of(experiment, data.size, data)
     settings, task_split = dict(resolved.settings), TaskSplit.pick(resolved.settings)
     order, sizes = task_split.order(data.classes), task_split.sizes(len(data.classes))
     _check_images(data, order, sizes)
@@ -238,7 +266,7 @@ def _parsed(key: str, value: Any, annotation: Any) -> Any:
     if key == "backbone" and isinstance(value, str):
         return with_prefix(value)
     if key == "class_order" and isinstance(value, list | tuple):
-        return [normalize("NFC", str(name)) for name in value]
+        return [class_name(str(name)) for name in value]
     return value
 
 

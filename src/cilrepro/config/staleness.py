@@ -10,7 +10,7 @@ from pathlib import Path
 
 from cilrepro.config.code_hash import code_hash, revision
 from cilrepro.config.experiment import Experiment
-from cilrepro.config.inputs import Input, inputs
+from cilrepro.config.inputs import Input, inputs_as_in
 from cilrepro.config.project import Project
 from cilrepro.datasets.images import DatasetInfo
 from cilrepro.datasets.named import NAMED
@@ -63,7 +63,9 @@ class Staleness:
 
     def _data(self, experiment: Experiment, run: RunRecord) -> Iterator[str]:
         catalogue = self._project.catalogue
-        for wanted, used in zip(inputs(experiment), (run.data, run.auxiliary), strict=False):
+        for wanted, used in zip(
+            inputs_as_in(run, experiment), (run.data, run.auxiliary), strict=False
+        ):
             if wanted.data not in NAMED:
                 at_hand = Path(wanted.location(self._project)).exists()
             elif used is None or used.name != wanted.data:

@@ -19,6 +19,7 @@ from cilrepro.data.tasks import Task, class_ranges
 from cilrepro.data.transforms.autoaugment import AutoAugment
 from cilrepro.data.transforms.colour import RandomBrightness
 from cilrepro.data.transforms.geometry import Compose, Transform
+from cilrepro.host import require_memory
 from cilrepro.models.backbones import kaiming_init
 from cilrepro.models.heads import CosineLinear, head_rows, reset_rows
 from cilrepro.models.norms import batch_norms, frozen_running_stats
@@ -61,6 +62,7 @@ __all__ = [
     "head_rows",
     "kaiming_init",
     "kd_loss",
+    "require_memory",
     "reset_rows",
     "supervised",
     "sweep",

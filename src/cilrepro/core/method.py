@@ -125,6 +125,10 @@ class Method(nn.Module, ABC):
         """Override this where `separated_softmax` depends on a setting."""
         return cls.separated_softmax
 
+    def chosen_values(self) -> dict[str, float | str]:
+        """What the method has chosen from its images, such as a penalty. The run records it."""
+        return {}
+
     @abstractmethod
     def plan(self, task: Task) -> list[Phase]:
         """The phases that learn `task`. Calling this changes nothing."""

@@ -23,6 +23,8 @@ class Schedule(FrozenModel):
     """Built anew for each phase."""
     lr: PositiveFloat = 0.01
     """Learning rate at the start of each task."""
+    backbone_lr_factor: PositiveFloat = 1.0
+    """The rate of a timm or .py backbone's own weights, as a multiple of `lr`."""
     milestones: tuple[Annotated[float, Field(gt=0, lt=1)], ...] = (0.5, 0.85)
     """Shares of the epochs after which the rate falls."""
     lr_decay: PositiveFloat = 0.1

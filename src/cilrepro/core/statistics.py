@@ -6,6 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize, one_hot
 
+_LEAST_SHRINKAGE = 1e-4  # the constant of streaming LDA's authors
+
 
 class LinearClassifier(NamedTuple):
     """Call it on features for a score for each class. A class without images scores lowest."""
@@ -54,20 +56,32 @@ class ClassStatistics(nn.Module):
         """The sum of fᵀf over all features."""
         return self.scatter + self.means.T @ (self.counts[:, None] * self.means)
 
+    def covariance(self, shrinkage: float) -> Tensor:
+        """The one that all classes share, moved by the share `shrinkage` towards a sphere."""
+        covariance = self.scatter / self.counts.sum().clamp(min=1)
+        variance = covariance.diagonal().mean()
+        variance = torch.where(variance > 0, variance, 1)  # one image a class has none
+        return covariance.lerp(variance * self._identity(), shrinkage)
+
+    def oas_shrinkage(self) -> float:
+        """Chen et al.'s oracle approximating shrinkage (2010), in its form for many features."""
+        samples = float((self.counts - 1).clamp(min=0).sum())  # each mean costs one
+        squares, trace_squared = (
+            float(self.scatter.square().sum()),
+            float(self.scatter.trace()) ** 2,
+        )
+        spread = (samples + 1) * (squares - trace_squared / len(self.scatter))
+        return (
+            min(max((squares + trace_squared) / spread, _LEAST_SHRINKAGE), 1) if spread > 0 else 1
+        )
+
     def class_mean(self) -> LinearClassifier:
         """Chooses the mean with the highest cosine similarity."""
         return self._classifier(normalize(self.means).T)
 
     def gaussian(self, shrinkage: float) -> LinearClassifier:
-        """Linear discriminant analysis with equal priors. Its scores are log-probabilities.
-
-        The shared covariance moves by the share `shrinkage` towards its mean variance.
-        """
-        covariance = self.scatter / self.counts.sum().clamp(min=1)
-        variance = covariance.diagonal().mean()
-        variance = torch.where(variance > 0, variance, 1)  # one image a class has none
-        covariance = covariance.lerp(variance * self._identity(), shrinkage)
-        weight = torch.linalg.solve(covariance, self.means.T)
+        """Linear discriminant analysis with equal priors. Its scores are log-probabilities."""
+        weight = torch.linalg.solve(self.covariance(shrinkage), self.means.T)
         return self._classifier(weight, -(self.means.T * weight).sum(dim=0) / 2)
 
     def ridge(self, penalty: float, unit_columns: bool = False) -> LinearClassifier:

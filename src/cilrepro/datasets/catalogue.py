@@ -3,22 +3,35 @@
 import errno
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 
 from filelock import FileLock
 
-from cilrepro.datasets.decoding import without_unreadable
 from cilrepro.datasets.file_set import MAX_SIZE, MIN_SIZE, FileSet
-from cilrepro.datasets.identify import Source, identify, imagenet100, loose_images, stamps
-from cilrepro.datasets.images import VALIDATION_CUT, DatasetInfo, ImageSet, store, validation_cut
+from cilrepro.datasets.identify import (
+    Source,
+    identify,
+    imagenet100,
+    is_manifest,
+    loose_images,
+    stamps,
+)
+from cilrepro.datasets.images import (
+    VALIDATION_CUT,
+    DatasetInfo,
+    ImageSet,
+    check_labels,
+    store,
+    validation_cut,
+)
 from cilrepro.datasets.named import NAMED
 from cilrepro.datasets.read_options import ReadOptions
 from cilrepro.datasets.readers import digits
-from cilrepro.datasets.readers.manifest import is_manifest
-from cilrepro.datasets.storing import in_memory, stays_on_disk, store_mapped
+from cilrepro.datasets.splitting import settled
+from cilrepro.datasets.storing import in_memory, store_mapped
 from cilrepro.datasets.summary import as_text
 from cilrepro.errors import UserError, unknown
 from cilrepro.files import digest, file_checksum, read_json, write_json
@@ -105,7 +118,7 @@ class Catalogue:
         named, source = NAMED[name], self.sources.get(name, "download")
         downloads = self.cache / "downloads"
         _check_size(name, size, named.size)
-        options = replace(options, backbone_size=None)  # its size is fixed
+        options = ReadOptions(options.label_column, options.skip_unreadable, True, True)  # as it is
         if named.embedded:
             read = digits.read_digits if name == "digits" else digits.read_auxiliary
             embedded = Source(stamps([digits.FILE]), lambda with_test: read(share))
@@ -141,7 +154,7 @@ class Catalogue:
         """Decodes the source, or reuses the cache if its files and the readers are unchanged."""
         if not source.has_columns:
             options.refuse_column(name)
-        key = digest([name, source.state, size, share, asdict(options), _readers()])
+        key = digest([name, source.state, size, share, repr(options), _readers()])
         entry = self.images / f"{key}.json"
         with self._writing(self.images):
             with suppress(FileNotFoundError, ValueError, LookupError):  # missing or damaged
@@ -150,8 +163,10 @@ class Catalogue:
                 if cached == self._cache_entry(info):
                     return info
             images = source.read(share is None)
-            if isinstance(images, FileSet) and not source.size:
-                images = images.sized(size, options.backbone_size)
+            if source.size:  # a known set, as it is
+                options = replace(options, allow_near_copies=True)
+            elif isinstance(images, FileSet):
+                images = images.sized(size, options)
             info = self._store(name, images, share, options)
             write_json(entry, self._cache_entry(info))
             return info
@@ -166,21 +181,18 @@ class Catalogue:
         self, name: str, images: ImageSet | FileSet, share: float | None, options: ReadOptions
     ) -> DatasetInfo:
         notes = [_validation_note(share)] if share else []
-        names = []
-        if isinstance(images, FileSet):
-            if share:
-                images = replace(images, test=[], notes=notes + images.notes[1:])
-            if options.skip_unreadable:
-                images = without_unreadable(name, images)
-            if stays_on_disk(images, options):
-                files = images.cut(share, "validation") if share else images
-                return store_mapped(name, files, self.images)
-            notes = images.notes
-            names = [] if share else images.names  # a cut reorders the rows
-            images = in_memory(name, images)
-        if share and not len(images.test.labels):  # the digits' reader makes its own cut
-            images = validation_cut(images, share)
-        return store(name, images, self.images, notes, names)
+        if isinstance(images, ImageSet):
+            if share and not len(images.test.labels):  # the digits' reader makes its own cut
+                images = validation_cut(images, share)
+            check_labels(name, images)
+            return store(name, images, self.images, notes)
+        files, pixels = settled(name, images, share, options)
+        files = replace(files, notes=notes + files.notes[len(notes) :])
+        if pixels:
+            info = store(name, in_memory(files, pixels), self.images, files.notes, files.names)
+        else:
+            info = store_mapped(name, files, self.images)
+        return info.model_copy(update={"scaling": files.scaling})
 
     @contextmanager
     def _writing(self, folder: Path) -> Iterator[None]:

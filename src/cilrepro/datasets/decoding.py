@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.markup import escape
 from rich.progress import track
 
-from cilrepro.datasets.file_set import FileSet
+from cilrepro.datasets.file_set import Entry, FileSet
 from cilrepro.datasets.image_files import fitted
 from cilrepro.datasets.summary import quote_few
 from cilrepro.errors import UserError, counted
@@ -42,10 +42,13 @@ def decoded(name: str, files: FileSet) -> Generator[np.ndarray, None, None]:
         raise UserError("\n".join([*causes, *more, *sorted(set(fixes) - {""}), _SKIP]))
 
 
-def without_unreadable(name: str, files: FileSet) -> FileSet:
-    """Drops the images that fail to decode, and lists them in the notes. No other changes split."""
+def unreadable(name: str, files: FileSet) -> set[Entry]:
     results = zip(files.train + files.test, _with_progress(name, files), strict=True)
-    failed = {entry for entry, result in results if isinstance(result, str)}
+    return {entry for entry, result in results if isinstance(result, str)}
+
+
+def without(failed: set[Entry], files: FileSet) -> FileSet:
+    """Drops unreadable images, and lists them in the notes. No other image changes its split."""
     kept, notes = [], list(files.notes)
     for split, entries in (("training", files.train), ("test", files.test)):
         kept.append([entry for entry in entries if entry not in failed])
@@ -82,7 +85,9 @@ def _batches(files: FileSet) -> Iterator[Batch]:
     batch_bytes = 0
     for entries, side in ((files.train, files.short_side), (files.test, files.size)):
         for entry, source in zip(entries, files.fetch(entries), strict=True):
-            batch.append(partial(fitted, source, entry.where, files.short_side, side))
+            batch.append(
+                partial(fitted, source, entry.where, files.short_side, side, files.scaling)
+            )
             batch_bytes += 3 * side**2
             batch_bytes += source.stat().st_size if isinstance(source, Path) else len(source)
             if batch_bytes > _BATCH_BYTES:

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import compress
 from pathlib import Path
 from statistics import median_low
 from typing import NamedTuple
 
 import numpy as np
 
-from cilrepro.datasets.holdout import TEST_SHARE, held_out
+from cilrepro.datasets.holdout import TEST_SHARE
 from cilrepro.datasets.image_files import short_side_of
+from cilrepro.datasets.read_options import ReadOptions
+from cilrepro.datasets.scaling import Scaling
 from cilrepro.datasets.summary import quote_few
 from cilrepro.errors import UserError
 
@@ -49,6 +50,7 @@ class FileSet:
     fetch: Callable[[list[Entry]], Iterator[Path | bytes]] = _files  # any subset, in set order
     size: int = 0  # the side of a test image's centre crop
     short_side: int = 0  # every short side is scaled to this; also a training image's crop
+    scaling: Scaling = Scaling()
 
     @property
     def shift(self) -> int:
@@ -63,23 +65,26 @@ class FileSet:
     def names(self) -> list[str]:
         return [entry.name for entry in self.train + self.test]
 
-    def cut(self, share: float, purpose: str) -> "FileSet":
-        """Replaces the test split with a share of the training images."""
-        keys = (entry.name.encode() for entry in self.train)
-        held = held_out(self.classes, labels_of(self.train), keys, share, purpose)
-        train, test = (list(compress(self.train, mask)) for mask in (~held, held))
+    @property
+    def unsplit(self) -> bool:
+        """Whether the source names no test images, so that some have to be held out."""
+        return self.notes[0] == SPLIT_HERE
+
+    def where(self, wanted: Callable[[Entry], bool]) -> "FileSet":
+        train, test = (list(filter(wanted, entries)) for entries in (self.train, self.test))
         return replace(self, train=train, test=test)
 
-    def sized(self, size: int | None, largest: int | None = None) -> "FileSet":
-        """Sets the image size. The default is the training images' median short side, clamped."""
+    def sized(self, size: int | None, options: ReadOptions) -> "FileSet":
+        """Sets the size and scaling. The default size is the median short side, clamped."""
         if size is None:
             sample = self.train[:: -(-len(self.train) // SIZE_SAMPLE)]
             sides = []
             for entry, source in zip(sample, self.fetch(sample), strict=True):
                 with suppress(UserError):  # reported later, when the set is decoded
                     sides.append(short_side_of(source, entry.where))
-            size = min(max(median_low(sides or [0]), MIN_SIZE), largest or MAX_DEFAULT_SIZE)
-        return replace(self, size=size, short_side=size)
+            largest = options.backbone_size or MAX_DEFAULT_SIZE
+            size = min(max(median_low(sides or [0]), MIN_SIZE), largest)
+        return replace(self, size=size, short_side=size, scaling=options.scaling_at(size))
 
 
 def check_count(count: int, place: Path, noun: str) -> None:

@@ -2,7 +2,7 @@
 
 import tarfile
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -13,9 +13,7 @@ from cilrepro.datasets.read_options import ReadOptions
 from cilrepro.datasets.readers import cifar, imagenet, tiny_imagenet
 from cilrepro.datasets.readers.folder_tree import Tree
 from cilrepro.datasets.readers.folders import list_folders, list_unlabelled
-from cilrepro.datasets.readers.label_lists import list_checked_folders
-from cilrepro.datasets.readers.manifest import is_manifest, list_manifest
-from cilrepro.datasets.readers.manifest_tables import table_files
+from cilrepro.datasets.readers.split_names import split_tables
 from cilrepro.datasets.readers.tiny_imagenet import read_tiny_imagenet
 from cilrepro.errors import UserError
 
@@ -27,13 +25,16 @@ class Source:
     size: int | None = None  # the image size, if the format fixes it
     name: str | None = None  # if it differs from the path's name
     has_columns: bool = False
+    files: list[Path] = field(default_factory=list)  # of a manifest: its tables and their images
 
 
 def identify(path: Path, options: ReadOptions) -> Source:
     if is_manifest(path):
+        from cilrepro.datasets.readers.manifest import list_manifest  # pandas is slow to import
+
         images = list_manifest(path, options)
-        files = table_files(path) + [entry.file for entry in images.train + images.test]
-        return Source(stamps(files), lambda with_test: images, has_columns=True)
+        files = [*split_tables(path), *(entry.file for entry in images.train + images.test)]
+        return Source(stamps(files), lambda with_test: images, has_columns=True, files=files)
     if path.is_file():
         return _archive(path)
     if root := tiny_imagenet.tiny_imagenet_root(path):
@@ -44,6 +45,10 @@ def identify(path: Path, options: ReadOptions) -> Source:
     if files := cifar.cifar_files(path):
         return Source(stamps(files), partial(cifar.read_cifar, path), cifar.SIDE)
     return _user_folder(Tree(path), options)
+
+
+def is_manifest(path: Path) -> bool:
+    return path.suffix.lower() in (".csv", ".tsv", ".txt", ".jsonl") and path.is_file()
 
 
 def imagenet100(path: Path) -> Source:
@@ -103,11 +108,13 @@ def _user_folder(tree: Tree, options: ReadOptions) -> Source:
                 f"that folder:\n  for split, rows in datasets.load_from_disk({str(tree.path)!r})"
                 '.items(): rows.to_parquet(f"shards/{split}.parquet")'
             )
-    read = partial(list_checked_folders, tree, fewest=options.fewest_classes)
-    if options.auxiliary:
-        read = partial(list_folders, tree, auxiliary=True)
+    read = partial(list_folders, tree, auxiliary=options.auxiliary, fewest=options.fewest_classes)
+    if tables := [] if options.auxiliary else list(filter(is_manifest, files)):
+        from cilrepro.datasets.readers.label_lists import list_with_tables
+
+        read = partial(list_with_tables, tree, tables, options)
     folders = [str(folder.path) for folder in tree.root.descendants()]
-    return Source([states, folders, tree.notes()], read)
+    return Source([states, folders, tree.notes()], read, has_columns=bool(tables))
 
 
 def _list_parquet(tree: Tree, shards: list[Path], options: ReadOptions, with_test: bool) -> FileSet:

@@ -12,6 +12,7 @@ import numpy as np
 from PIL import Image, ImageOps, JpegImagePlugin, PngImagePlugin
 
 from cilrepro.datasets.images import DatasetInfo
+from cilrepro.datasets.scaling import Scaling
 from cilrepro.errors import UserError
 
 MAX_PIXELS = 256_000_000  # phones take 200 million
@@ -97,18 +98,20 @@ def decode(source: Path | bytes, where: str) -> Image.Image:
         return _upright_rgb(image).copy()
 
 
-def fitted(source: Path | bytes, where: str, short_side: int, side: int) -> np.ndarray:
-    """The image decoded, upright and in RGB, then resized and cropped by `centre`."""
+def fitted(
+    source: Path | bytes, where: str, short_side: int, side: int, scaling: Scaling = Scaling()
+) -> np.ndarray:
+    """The image decoded, upright and in RGB, and then made a square."""
     with _opened(source, where) as image:
         # JPEG can decode at down to an eighth of its size. Twice the target keeps it sharp.
         image.draft(None, (2 * short_side, 2 * short_side))
         with _one_huge_image if image.width * image.height > _HUGE_PIXELS else nullcontext():
-            return centre(_upright_rgb(image), short_side, side)
+            return scaling.apply(_upright_rgb(image), short_side, side)
 
 
 def as_test_image(source: Path, data: DatasetInfo) -> np.ndarray:
     """The pixels that this file would have as a test image of `data`: uint8, (size, size, 3)."""
-    return fitted(source, str(source), data.short_side or data.size, data.size).copy()
+    return fitted(source, str(source), data.short_side or data.size, data.size, data.scaling).copy()
 
 
 def _upright_rgb(image: Image.Image) -> Image.Image:
@@ -156,18 +159,3 @@ def _eight_bits(image: Image.Image) -> Image.Image:
     return Image.fromarray(
         np.rint((values - black) * (255 / (white - black or 1))).astype(np.uint8)
     )
-
-
-def centre(image: Image.Image, short_side: int, side: int) -> np.ndarray:
-    """Scales the short side to `short_side`, and keeps the central `side`×`side` pixels."""
-    if image.width == image.height == short_side == side:
-        return np.asarray(image)
-    # Only the part that is kept gets scaled, so a long, thin image costs no more than another.
-    edges = []
-    for length in image.size:
-        scaled = short_side * length // min(image.size)
-        start = round((scaled - side) / 2)
-        edges.append([edge * length / scaled for edge in (start, start + side)])
-    (left, right), (top, bottom) = edges
-    box = (left, top, right, bottom)
-    return np.asarray(image.resize((side, side), Image.Resampling.BILINEAR, box))

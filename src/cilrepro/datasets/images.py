@@ -11,6 +11,7 @@ from safetensors.numpy import load_file, save
 
 from cilrepro.datasets.holdout import held_out
 from cilrepro.datasets.memmap import MemmapImages
+from cilrepro.datasets.scaling import Scaling
 from cilrepro.datasets.summary import statistics
 from cilrepro.errors import UserError
 from cilrepro.files import digest, write_atomic
@@ -62,6 +63,8 @@ class DatasetInfo(FrozenModel):
     """Whether the pixels stay on disk, and `load` gives `MemmapImages`."""
     short_side: int | None = None
     """What a test image's short side is scaled to before the centre crop, if not `size`."""
+    scaling: Scaling = Scaling()
+    """How its image files became squares."""
     train_counts: list[int] = Field(default_factory=list)
     """The number of training images in each class."""
     summary: list[str] = Field(default_factory=list)
@@ -86,7 +89,8 @@ class DatasetInfo(FrozenModel):
 
     def load(self, folder: Path) -> ImageSet:
         """The pixels, sorted by class."""
-        arrays, files = load_file(self.file(folder)), self.mapped_files(folder)
+        arrays = load_file(self.file(folder))
+        files = {} if "test.images" in arrays else self.mapped_files(folder)
         train, test = (
             Split(MemmapImages(files[s]) if files else arrays[f"{s}.images"], arrays[f"{s}.labels"])
             for s in SPLITS
@@ -112,7 +116,6 @@ def store(
     splits, arrays = {"train": images.train, "test": images.test}, {}
     hashes = {part: _hashes(split) for part, split in splits.items()}
     for part, split in splits.items():
-        _check_labels(name, part, split.labels, images.classes)
         # By class, then by content, so that no result depends on a source's row order.
         order = np.lexsort((np.array(hashes[part]), split.labels))
         arrays[f"{part}.images"] = split.images[order]
@@ -131,18 +134,20 @@ def store(
     return info
 
 
-def _check_labels(name: str, part: str, labels: np.ndarray, classes: list[str]) -> None:
-    present, named = set(np.unique(labels).tolist()), set(range(len(classes)))
-    if stray := present - named:
-        raise UserError(
-            f"{name}: the {part} split has the label {min(stray)}, which names no class. "
-            f"Labels must run from 0 to {len(classes) - 1}."
-        )
-    if empty := named - present:
-        raise UserError(
-            f"{name}: the class '{classes[min(empty)]}' has no {part} image. "
-            "Every class needs images in both splits."
-        )
+def check_labels(name: str, images: ImageSet) -> None:
+    classes = images.classes
+    for part, split in zip(SPLITS, (images.train, images.test), strict=True):
+        present, named = set(np.unique(split.labels).tolist()), set(range(len(classes)))
+        if stray := present - named:
+            raise UserError(
+                f"{name}: the {part} split has the label {min(stray)}, which names no class. "
+                f"Labels must run from 0 to {len(classes) - 1}."
+            )
+        if empty := named - present:
+            raise UserError(
+                f"{name}: the class '{classes[min(empty)]}' has no {part} image. "
+                "Every class needs images in both splits."
+            )
 
 
 def _hashes(split: Split) -> list[bytes]:

@@ -1,9 +1,10 @@
 """A user's options for reading a data set, and the choice of its label column."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 
+from cilrepro.datasets.scaling import Scaling
 from cilrepro.errors import UserError, unknown
 
 
@@ -11,14 +12,24 @@ from cilrepro.errors import UserError, unknown
 class ReadOptions:
     label_column: str | None = None
     skip_unreadable: bool = False
-    fewest_classes: int = field(default=2, kw_only=True)  # 1 for a set that extends a run
+    allow_near_copies: bool = False
+    crop_wide: bool = False
+    _: KW_ONLY
+    fewest_classes: int = 2  # 1 for a set that extends a run
     auxiliary: bool = False  # the labels are unused, so ambiguous ones are no error
     backbone_size: int | None = None  # the input of a backbone that has a size of its own
+    scaling: Scaling = Scaling()  # that backbone's
 
     def flags(self) -> list[str]:
         """These options as flags of `cilrepro run`."""
         words = [] if self.label_column is None else ["--label-column", self.label_column]
-        return [*words, "--skip-unreadable"] if self.skip_unreadable else words
+        switches = ("skip_unreadable", "allow_near_copies", "crop_wide")
+        return words + [f"--{name.replace('_', '-')}" for name in switches if getattr(self, name)]
+
+    def scaling_at(self, size: int) -> Scaling:
+        """Images that are smaller than the backbone's input have no pixels to spare for a crop."""
+        whole = {"crop_pct": 1.0} if size < (self.backbone_size or 0) else {}
+        return self.scaling.model_copy(update={"crop_wide": self.crop_wide, **whole})
 
     def choose_column(self, file: Path, columns: Sequence[str], likely: Sequence[str]) -> str:
         """The column that was asked for, or else the only likely one."""

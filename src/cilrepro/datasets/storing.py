@@ -10,7 +10,7 @@ import numpy as np
 from safetensors.numpy import save
 
 from cilrepro.datasets.decoding import decoded
-from cilrepro.datasets.file_set import MAX_DEFAULT_SIZE, FileSet, labels_of
+from cilrepro.datasets.file_set import MAX_DEFAULT_SIZE, Entry, FileSet, labels_of
 from cilrepro.datasets.images import FORMAT, SPLITS, DatasetInfo, ImageSet, Split
 from cilrepro.datasets.read_options import ReadOptions
 from cilrepro.datasets.summary import statistics
@@ -28,14 +28,16 @@ def stays_on_disk(files: FileSet, options: ReadOptions) -> bool:
     return files.short_side != files.size or files.decoded_bytes > limit
 
 
-def in_memory(name: str, files: FileSet) -> ImageSet:
-    """Decodes the set into arrays, in the order of its entries."""
-    cut = len(files.train)
-    pixels = np.empty((cut + len(files.test), files.size, files.size, 3), np.uint8)
-    for row, image in enumerate(decoded(name, files)):
-        pixels[row] = image
-    train = Split(pixels[:cut], labels_of(files.train))
-    return ImageSet(files.classes, train, Split(pixels[cut:], labels_of(files.test)), files.shift)
+def in_memory(files: FileSet, pixels: dict[Entry, np.ndarray]) -> ImageSet:
+    """The set as arrays, in the order of its entries. It empties `pixels` on the way."""
+
+    def split(entries: list[Entry]) -> Split:
+        images = np.empty((len(entries), files.size, files.size, 3), np.uint8)
+        for row, entry in enumerate(entries):
+            images[row] = pixels.pop(entry)
+        return Split(images, labels_of(entries))
+
+    return ImageSet(files.classes, split(files.train), split(files.test), files.shift)
 
 
 def store_mapped(name: str, files: FileSet, folder: Path) -> DatasetInfo:

@@ -11,7 +11,8 @@ GAP_STEPS = 200  # the "initial training steps" in which a stability gap is look
 
 
 def percent(counts: pd.DataFrame) -> np.ndarray:
-    return 100 * counts["correct"].to_numpy(float) / counts["total"].to_numpy(float)
+    total = counts["total"].to_numpy(float)
+    return 100 * counts["correct"].to_numpy(float) / np.where(total > 0, total, np.nan)
 
 
 def _matrix(accuracy: pd.DataFrame, column: str) -> np.ndarray:
@@ -29,18 +30,20 @@ def compute_metrics(accuracy: pd.DataFrame, curve: pd.DataFrame) -> dict[str, fl
     None where a metric is undefined, or needs a task whose test images were gone.
     """
     correct, total = _matrix(accuracy, "correct"), _matrix(accuracy, "total")
-    matrix = 100 * correct / total
+    tested = (total != 0).all(axis=0)  # an extension may bring training images alone
+    matrix = 100 * correct / np.where(tested, total, np.nan)
     seen = 100 * np.nansum(correct, axis=1) / np.nansum(total, axis=1)  # Murata's A_t
     seen[np.isfinite(total).sum(axis=1) < np.unique(accuracy["after_task"])] = np.nan
     metrics = dict.fromkeys(METRICS) | {"faa": seen[-1], "last_acc": seen[-1]}
-    metrics["fa_sigma"] = matrix[-1].std()  # Eq. 7
+    metrics["fa_sigma"] = matrix[-1][tested].std()  # Eq. 7
     if len(matrix) == len(matrix[-1]):  # not so for joint training
         metrics |= {"aia": seen.mean(), "first_task_acc": matrix[:, 0].mean()}
     if len(matrix) > 1:
-        metrics["new_task_acc"] = matrix.diagonal()[1:].mean()
-        metrics["forgetting"] = (matrix.diagonal() - matrix[-1])[:-1].mean()
+        if tested[1:].any():
+            metrics["new_task_acc"] = matrix.diagonal()[1:][tested[1:]].mean()
+        metrics["forgetting"] = (matrix.diagonal() - matrix[-1])[:-1][tested[:-1]].mean()
         if np.isfinite(seen).all():
-            metrics["min_acc"] = _lowest(matrix, curve).mean()
+            metrics["min_acc"] = _lowest(matrix, curve)[tested[:-1]].mean()
     return {k: None if v is None or np.isnan(v) else float(v) for k, v in metrics.items()}
 
 

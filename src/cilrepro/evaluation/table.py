@@ -78,7 +78,14 @@ def _require_same_images(results: Results, names: list[str]) -> None:
             for role, data in (("data", spec.data), ("auxiliary", spec.auxiliary)):
                 if data is None:
                     continue
-                looks = role, data.name, data.train_images, data.test_images, data.size
+                looks = (
+                    role,
+                    data.name,
+                    data.train_images,
+                    data.test_images,
+                    data.size,
+                    data.scaling,
+                )
                 other, fingerprint = seen.setdefault(looks, (name, data.fingerprint))
                 if fingerprint != data.fingerprint:
                     raise MixedRuns(

@@ -94,7 +94,7 @@ def _test_images(found: Findings, run: RunFolder, device: torch.device) -> dict[
             f"The test images of {names} are gone: neither the cache nor this project holds them "
             "as prepared. If you still have the files, repeat the command that first read them."
         )
-    return tests
+    return {task: images for task, images in tests.items() if len(images)}
 
 
 @dataclass(frozen=True)

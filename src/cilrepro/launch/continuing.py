@@ -1,7 +1,10 @@
 """What an extension's job takes over from the run that it extends."""
 
 import sys
+from dataclasses import replace
+from typing import Any
 
+import pandas as pd
 from safetensors.torch import load_file
 
 from cilrepro.core.loading import load_method
@@ -72,6 +75,14 @@ def restart_if_rescored(job: Job, parent: Parent, checkpoint: Checkpoint) -> dic
         print("Old test images came or went meanwhile. The task starts again.", file=sys.stderr)
         checkpoint.remove()
     return {"unscored_tasks": unscored}
+
+
+def with_untested(counts: Counts, job: Job, facts: dict[str, Any]) -> Counts:
+    """A task that brought no test images scores 0 of 0. One whose images are gone has no row."""
+    last, known = len(job.spec.task_sizes), {*counts.accuracy["task"], *facts["unscored_tasks"]}
+    rows = [(last, task, 0, 0) for task in range(1, last + 1) if task not in known]
+    table = pd.DataFrame([*counts.accuracy.to_numpy(), *rows], columns=counts.accuracy.columns)
+    return replace(counts, accuracy=table.sort_values("task"))
 
 
 def inherit_models(job: Job, parent: Parent) -> None:

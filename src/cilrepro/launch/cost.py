@@ -136,7 +136,7 @@ class _Trial:
             return Cost(model, self._scoring(images), key)
         parts = []
         for task in runner.tasks:
-            for phase in runner.method.plan(task):
+            for phase in runner.plan(task):
                 if isinstance(phase, Fit):
                     parts.append(self._fit(phase, task))
                 else:  # an `Update`, such as herding, counts as one pass over the task's images

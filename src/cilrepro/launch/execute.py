@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
 
@@ -16,7 +17,12 @@ from cilrepro.core.loading import load_method
 from cilrepro.errors import UserError
 from cilrepro.evaluation.metrics import compute_metrics
 from cilrepro.files import json_bytes, remove_partial_files, write_atomic
-from cilrepro.launch.continuing import continued_runner, inherit_models, restart_if_rescored
+from cilrepro.launch.continuing import (
+    continued_runner,
+    inherit_models,
+    restart_if_rescored,
+    with_untested,
+)
 from cilrepro.own_files import hashes, method_files
 from cilrepro.store.checksums import text_checksum
 from cilrepro.store.counts import Counts, write_classifier_counts
@@ -24,12 +30,14 @@ from cilrepro.store.folder import (
     CHECKPOINT,
     FAILURE,
     FORMAT,
+    IMAGES,
     METRICS,
     MODEL,
     TENSORBOARD,
     task_model,
 )
 from cilrepro.store.job import Job
+from cilrepro.store.met_images import met_images
 from cilrepro.store.method_copies import keep_source
 from cilrepro.store.record import PlannedFit
 from cilrepro.store.spec import RunSpec
@@ -78,6 +86,7 @@ def execute(job: Job, images: Path, hardware: Hardware, sharing: int = 1) -> Ite
                 keep_backbone_files(runner.method.setup.external, folder)
                 steps = log_to_tensorboard(runner, job.events or folder.path / TENSORBOARD)
                 yield from check_saved_state(runner.method, steps)
+                _write_met_images(job, images)
                 _finish(job, runner, facts)
         checkpoint.remove()
 
@@ -140,6 +149,12 @@ def _write_model(file: Path, spec: RunSpec, runner: Runner) -> None:
     write_atomic(file, serialise(runner.model_state(), header))
 
 
+def _write_met_images(job: Job, images: Path) -> None:
+    places = job.parent.places if job.parent else {job.spec.data.fingerprint: images}
+    table = met_images(job.spec, job.parent.folder if job.parent else None, places)
+    write_atomic(job.folder.path / IMAGES, table.to_parquet(index=False))
+
+
 def check_unchanged(job: Job) -> None:
     """Raises if the code or a file differs from what was hashed into the run's key."""
     spec, method = job.spec, job.source
@@ -156,7 +171,7 @@ def check_unchanged(job: Job) -> None:
         )
 
 
-def _finish(job: Job, runner: Runner, facts: dict[str, object]) -> None:
+def _finish(job: Job, runner: Runner, facts: dict[str, Any]) -> None:
     """Writes the results. metrics.json comes last, since it marks the run as finished."""
     spec, folder, exact = job.spec, job.folder, runner.exact_min_acc
     _write_model(folder.path / MODEL, spec, runner)
@@ -165,7 +180,7 @@ def _finish(job: Job, runner: Runner, facts: dict[str, object]) -> None:
     counts = Counts.from_rows(*(each.numpy() for each in rows))
     earlier, fits = job.parent.folder if job.parent else None, _planned_fits(runner)
     if earlier:
-        counts = Counts.read(earlier.path).then(counts)
+        counts = Counts.read(earlier.path).then(with_untested(counts, job, facts))
         exact &= earlier.spec().min_acc_exact
         fits = earlier.spec().fits + fits
     counts.write(folder.path)
@@ -178,6 +193,7 @@ def _finish(job: Job, runner: Runner, facts: dict[str, object]) -> None:
     folder.describe(
         spec,
         fits=fits,
+        chosen=runner.method.chosen_values(),
         device="; then ".join(runner.at.machines),
         seconds=round(runner.at.seconds, 1),
         min_acc_exact=exact,

@@ -2,21 +2,23 @@
 
 from dataclasses import replace
 from pathlib import Path
-from unicodedata import normalize
 
 from cilrepro.config.code_hash import code_hash
 from cilrepro.config.experiment import Experiment
 from cilrepro.config.prepared import current_catalogue, find_prepared
+from cilrepro.datasets.class_names import class_name
 from cilrepro.datasets.images import DatasetInfo
 from cilrepro.errors import UserError, first_few, unknown
 from cilrepro.inference import Classifier
 from cilrepro.launch import extend_checks as checks
 from cilrepro.launch.local import LaunchOptions, launch
 from cilrepro.launch.single import check_outside_images
+from cilrepro.launch.unmet import Offer
 from cilrepro.own_files import hashes, method_files
 from cilrepro.store.checksums import checksum
 from cilrepro.store.folder import MODEL, RunFolder
 from cilrepro.store.job import Job, Parent
+from cilrepro.store.met_images import met_images
 from cilrepro.store.spec import EarlierRun, RunSpec
 from cilrepro.training.hardware import find_device
 
@@ -33,13 +35,23 @@ def extend_once(experiment: Experiment, out: Path, options: LaunchOptions) -> No
     before = parent.folder.spec()
     method = Classifier(parent.folder, "cpu", source, backbone=parent.backbone).method
     checks.check_method(method, before.method)
-    images = _read(experiment, before.data)
-    for line in images.summary:
-        print(line)
-    spec = _spec(source, parent, images, _auxiliary(experiment, before))
-    sets = [data for data, _ in spec.task_images()] + ([spec.auxiliary] if spec.auxiliary else [])
-    places = find_prepared(sets, parent.folder.path)
+    whole, cache = _read(experiment, before), current_catalogue().images
+    print(*whole.summary, sep="\n")
+    sets = {data.fingerprint: data for data, _ in before.task_images()}
+    places = find_prepared(sets.values(), parent.folder.path)
+    offer = Offer(whole, cache, before, met_images(before, parent.folder, places))
+    near = not experiment.read_options.allow_near_copies
+    images, chosen = offer.unmet(_chosen(parent.classes, whole), near)
+    if images is not whole:
+        print(images.summary[2])
+    spec = _spec(source, parent, images, chosen, _auxiliary(experiment, before))
+    for key in sets.keys() - places.keys():
+        places |= {key: found} if (found := offer.restore(sets[key])) else {}
+    places |= find_prepared(filter(None, [spec.auxiliary]), parent.folder.path)
+    places[images.fingerprint] = cache
     checks.check_task(method, spec, places)
+    if near:
+        checks.check_all_noted(spec, offer.met)
     folder.check_usable(spec)
     if source.endswith(".py") and not folder.finished:
         checks.check_growth(method, spec)
@@ -51,9 +63,16 @@ def extend_once(experiment: Experiment, out: Path, options: LaunchOptions) -> No
     launch([job], places[images.fingerprint], options)
 
 
-def _read(experiment: Experiment, old: DatasetInfo) -> DatasetInfo:
-    """The new images, at the run's size and with its augmentation."""
-    options = replace(experiment.read_options, fewest_classes=1)
+def _read(experiment: Experiment, before: RunSpec) -> DatasetInfo:
+    """The new images, with the run's size, scaling and augmentation."""
+    old = before.data
+    options = replace(
+        experiment.read_options,
+        fewest_classes=1,
+        backbone_size=old.size if before.backbone else None,
+        scaling=old.scaling,
+        crop_wide=old.scaling.crop_wide,
+    )
     try:
         new = current_catalogue().prepare(experiment.data, old.size, options)
     except UserError as error:
@@ -79,10 +98,12 @@ def _auxiliary(experiment: Experiment, before: RunSpec) -> DatasetInfo | None:
     return current_catalogue().unlabelled(experiment.auxiliary, skip)
 
 
-def _spec(source: str, parent: Parent, data: DatasetInfo, auxiliary: DatasetInfo | None) -> RunSpec:
+def _spec(
+    source: str, parent: Parent, data: DatasetInfo, chosen: list[str], auxiliary: DatasetInfo | None
+) -> RunSpec:
     """The parent's settings hold on, so only the split into tasks is resolved anew."""
     before = parent.folder.spec()
-    chosen, old = _chosen(parent.classes, data), set(before.class_order)
+    old = set(before.class_order)
     order = before.class_order + [name for name in chosen if name not in old]
     sizes = [*before.task_sizes, len(order) - len(old)]
     split = {"tasks": len(sizes), "classes": len(order), "first_task": None, "task_sizes": sizes}
@@ -111,13 +132,13 @@ def _spec(source: str, parent: Parent, data: DatasetInfo, auxiliary: DatasetInfo
     )
 
 
-def _chosen(asked: list[str] | None, images: DatasetInfo) -> dict[str, None]:
+def _chosen(asked: list[str] | None, images: DatasetInfo) -> list[str]:
     """The classes to learn from, in order."""
     if asked is None:
-        return dict.fromkeys(images.classes)
+        return images.classes
     if not asked:
         raise UserError("classes is empty. Name a class, or leave it out to take them all.")
-    names = dict.fromkeys(normalize("NFC", name) for name in asked)
+    names = list(dict.fromkeys(map(class_name, asked)))
     for name in names:
         if name not in images.classes:
             raise UserError(f"In --classes: {unknown('class', name, images.classes)}")

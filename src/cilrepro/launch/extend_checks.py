@@ -1,15 +1,14 @@
 """Refuses, before any training, an extension whose result would be wrong."""
 
 from dataclasses import replace
-from hashlib import sha256
 from pathlib import Path
 
-import numpy as np
+import pandas as pd
 import torch
 
 from cilrepro.contracts.rehearsal import rehearse
 from cilrepro.core import Method
-from cilrepro.datasets.images import ImageSet, Split
+from cilrepro.datasets.holdout import ALLOW
 from cilrepro.errors import UserError, first_few
 from cilrepro.store.spec import RunSpec
 from cilrepro.training.growth import grown
@@ -41,11 +40,9 @@ def check_task(method: Method, spec: RunSpec, places: dict[str, Path]) -> None:
             f"The run already knows {_quoted(known)}, and {spec.method} cannot add images to a "
             f"class that it has learned.\n{_CHOOSE}"
         )
-    if repeated := _repeated(spec, known, places):
-        raise UserError(
-            f"The run has already seen most of these images of {_quoted(repeated)}, and they "
-            f"would count twice.\n{_CHOOSE}"
-        )
+    scored = [data.test_images for data, _ in spec.task_images() if data.fingerprint in places]
+    if not sum(scored):
+        raise UserError("There is no test image to score the run on. Give the old ones too.")
     if new == 1 and method.has_separated_softmax(method.settings):
         raise UserError(
             f"{spec.method} takes a softmax over each task's own classes, so it learns nothing "
@@ -68,6 +65,19 @@ def check_task(method: Method, spec: RunSpec, places: dict[str, Path]) -> None:
             )
 
 
+def check_all_noted(spec: RunSpec, met: pd.DataFrame) -> None:
+    """A run that an earlier version stored has no hashes, so its images must be in the cache."""
+    *earlier, _ = enumerate(spec.task_images(), 1)
+    unknown = {
+        name for task, (_, names) in earlier if task not in set(met["task"]) for name in names
+    }
+    if doubtful := [name for name in spec.taught if name in unknown]:
+        raise UserError(
+            f"The run's images of {_quoted(doubtful)} are gone from the cache, and it has no "
+            f"hashes of them.\n{_CHOOSE} Otherwise old test images may be trained on. {ALLOW}"
+        )
+
+
 def check_growth(method: Method, spec: RunSpec) -> None:
     """For a user's method: whether copying its state is the same as having known the classes."""
     setup = replace(
@@ -87,29 +97,3 @@ def check_growth(method: Method, spec: RunSpec) -> None:
 
 def _quoted(names: list[str]) -> str:
     return first_few([f"'{name}'" for name in names])
-
-
-def _repeated(spec: RunSpec, known: list[str], places: dict[str, Path]) -> list[str]:
-    """The known classes whose images are mostly ones from earlier tasks, as far as can be told."""
-    if not known:
-        return []
-    *earlier, _ = spec.task_images()
-    same = {n for d, names in earlier if d.fingerprint == spec.data.fingerprint for n in names}
-    infos = {data.fingerprint: data for data, _ in spec.task_images() if data.fingerprint in places}
-    sets = {key: data.load(places[key]) for key, data in infos.items()}
-
-    def mostly_seen(name: str) -> bool:
-        sources = (d.fingerprint for d, names in earlier if name in names)
-        seen = {each for key in sources if key in sets for each in _hashes(sets[key], name)}
-        fresh = _hashes(sets[spec.data.fingerprint], name)
-        return 2 * sum(each in seen for each in fresh) > len(fresh)
-
-    return [name for name in known if name in same or mostly_seen(name)]
-
-
-def _hashes(images: ImageSet, name: str) -> list[bytes]:
-    def of(split: Split) -> list[bytes]:
-        rows = np.flatnonzero(split.labels == images.classes.index(name))
-        return [sha256(split.images[row : row + 1].tobytes()).digest() for row in rows]
-
-    return of(images.train) + of(images.test)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import torch
 
+from cilrepro.host import cores, default_threads, free_memory
 from cilrepro.launch.pool import work_in_pool
 from cilrepro.launch.progress import show_progress
 from cilrepro.launch.worker import JobQueue, work
@@ -16,7 +17,6 @@ from cilrepro.pretrained.source import BackboneSource
 from cilrepro.store.job import Job
 from cilrepro.store.spec import RunSpec
 from cilrepro.training.hardware import Hardware, find_device, find_devices
-from cilrepro.training.host import cores, default_threads, free_memory
 from cilrepro.weights.pinned import PINNED
 
 RUNS_PER_GPU = 4

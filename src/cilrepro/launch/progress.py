@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 from rich.table import Column
 
-from cilrepro.errors import Failed
+from cilrepro.errors import Failed, UserError
 from cilrepro.launch.worker import Event
 from cilrepro.pretrained.progress import BAR
 
@@ -34,6 +34,8 @@ def show_progress(
         try:
             for event in events:
                 line, is_new = f"{event.label}: {_state(event)}", event.label not in shares
+                if event.mistake and runs == 1:
+                    raise UserError(event.error)
                 if event.ended:
                     ended += 1
                     line = f"[{ended}/{runs}] {event.label} {_state(event)}"

@@ -1,18 +1,16 @@
 """One method on one data set, outside the pipeline: for `run`, `tune` and the Python API."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+import shlex
 from pathlib import Path
 from typing import Any
 
 from cilrepro.config.experiment import Experiment
 from cilrepro.config.prepared import current_catalogue
-from cilrepro.config.resolve import backbone_of, resolve, settings_of
+from cilrepro.config.resolve import reading_of, resolve, settings_of
 from cilrepro.core import Schedule
 from cilrepro.datasets.catalogue import Catalogue
 from cilrepro.datasets.images import DatasetInfo
 from cilrepro.datasets.named import NAMED
-from cilrepro.datasets.read_options import ReadOptions
 from cilrepro.errors import UserError
 from cilrepro.launch.local import LaunchOptions, fetch_backbones, launch, warn_without_gpu
 from cilrepro.store.folder import RunFolder
@@ -20,12 +18,14 @@ from cilrepro.store.job import Job
 from cilrepro.store.spec import RunSpec
 from cilrepro.training.hardware import find_device
 
+_FEW = 300  # training images a class
+
 
 def run_once(experiment: Experiment, out: Path, options: LaunchOptions) -> None:
     settings = settings_of(experiment).settings  # so that a typo is caught before a download
     check_outside_images(out, experiment.data)
     find_device(options.device)
-    catalogue, reading = current_catalogue(), reading_for(experiment, [settings])
+    catalogue, reading = current_catalogue(), reading_of(experiment)
     images = catalogue.prepare(experiment.data, experiment.image_size, reading)
     for line in images.summary:
         print(line)
@@ -43,18 +43,29 @@ def run_spec(
     print(f"{method} on {spec.describe()}, seed {spec.seed}", flush=True)
     if spec.frozen and (unused := [key for key in Schedule.names() if key in experiment.chosen()]):
         print(f"{method} trains no network, so it ignores {', '.join(unused)}.")
-    if profile == "quick" and experiment.data != "digits" and not spec.frozen:
-        print("The quick profile only shows that a run works. For results, add --profile laptop.")
+    _advise(experiment, spec)
     warn_without_gpu(profile, jobs, options)
     launch(jobs, catalogue.images, options)
 
 
-def reading_for(experiment: Experiment, trials: Iterable[dict[str, Any]]) -> ReadOptions:
-    """The read options, with the largest size that a backbone of these settings takes."""
-    distinct = {(each["backbone"], each.get("input_size")): each for each in trials}
-    backbones = [backbone_of(experiment.method, settings) for settings in distinct.values()]
-    sizes = [each.size for each in backbones if each and each.size]
-    return replace(experiment.read_options, backbone_size=max(sizes, default=None))
+def _advise(experiment: Experiment, spec: RunSpec) -> None:
+    data, trained = spec.data, not spec.frozen
+    few = data.name not in NAMED and data.train_images < _FEW * len(data.classes)
+    if trained and few and not spec.backbone:
+        words = [
+            "cilrepro",
+            "run",
+            "slda",
+            "--data",
+            experiment.data,
+            *experiment.read_options.flags(),
+        ]
+        print(
+            "From so few images, a network that starts at random learns little. A frozen "
+            f"pretrained one does far better:\n  {shlex.join([*words, '--out', 'runs/slda'])}"
+        )
+    elif trained and experiment.profile.name == "quick" and experiment.data != "digits":
+        print("The quick profile only shows that a run works. For results, add --profile laptop.")
 
 
 def auxiliary_for(

@@ -2,7 +2,8 @@
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from itertools import product
 from math import prod
 from pathlib import Path
@@ -12,7 +13,7 @@ import pandas as pd
 
 from cilrepro.config.experiment import Experiment
 from cilrepro.config.prepared import current_catalogue
-from cilrepro.config.resolve import resolve, settings_of
+from cilrepro.config.resolve import reading_of, resolve, settings_of
 from cilrepro.core import Schedule
 from cilrepro.datasets.catalogue import Catalogue
 from cilrepro.datasets.images import DatasetInfo
@@ -23,7 +24,7 @@ from cilrepro.evaluation.results import Results
 from cilrepro.evaluation.table import build_table
 from cilrepro.files import read_json, write_atomic, write_json
 from cilrepro.launch.local import LaunchOptions, fetch_backbones, launch, warn_without_gpu
-from cilrepro.launch.single import auxiliary_for, check_outside_images, reading_for
+from cilrepro.launch.single import auxiliary_for, check_outside_images
 from cilrepro.store.job import Job
 from cilrepro.training.hardware import find_device
 
@@ -55,15 +56,22 @@ class Search:
             )
         check_outside_images(out, experiment.data)
         find_device(options.device)
-        reading = reading_for(experiment, (each.settings for each in resolved))
-        share, size = self.validation_share, experiment.image_size
-        images = catalogue.validation(experiment.data, size, share, reading)
-        for line in images.summary:
-            print(line)
+        readings = [reading_of(experiment.choosing("flag", **trial)) for trial in trials]
+        largest = max(each.backbone_size or 0 for each in readings) or None
+        cut = cache(
+            partial(
+                catalogue.validation, experiment.data, experiment.image_size, self.validation_share
+            )
+        )
+        sets = [cut(replace(each, backbone_size=largest)) for each in readings]
+        print(*sets[0].summary, sep="\n")
         jobs = [
             self._jobs(trial, each.settings, images, catalogue, out)
-            for trial, each in zip(trials, resolved, strict=True)
+            for trial, each, images in zip(trials, resolved, sets, strict=True)
         ]
+        images = cut(
+            experiment.read_options
+        )  # whatever the backbone, so that a grid can be widened
         record = {"format": FORMAT, "method": experiment.method, "data": images.fingerprint}
         _claim_folder(out, record)
         write_json(out / RECORD, record)
@@ -97,11 +105,8 @@ class Search:
             raise UserError(unknown("metric", self.metric, METRIC_NAMES))
         if both := self.grid.keys() & self.experiment.chosen().keys():
             raise UserError(f"{min(both)} is both set and in the grid. Give it once.")
-        if (
-            not 0
-            < (runs := prod(map(len, self.grid.values())) * len(self.experiment.seeds))
-            <= MAX_RUNS
-        ):
+        runs = prod(map(len, self.grid.values())) * len(self.experiment.seeds)
+        if not 0 < runs <= MAX_RUNS:
             raise UserError(f"The grid has {runs:,} runs. It may have 1 to {MAX_RUNS:,}.")
         return [dict(zip(self.grid, row, strict=True)) for row in product(*self.grid.values())]
 
@@ -117,9 +122,8 @@ class Search:
         experiment = self.experiment.choosing("flag", **trial)
         if self.metric != "min_acc" and "eval_every" not in experiment.chosen():
             experiment = experiment.choosing("flag", eval_every=0)  # task ends are enough
-        own = (name := settings.get("auxiliary")) and Path(name) == Path(
-            experiment.data
-        )  # refused below
+        name = settings.get("auxiliary")
+        own = name and Path(name) == Path(experiment.data)  # the resolver refuses that
         auxiliary = images if own else auxiliary_for(experiment, settings, catalogue)
         return [
             Job.stored(" ".join(_words(trial)), spec, out / "runs", out / "tensorboard")

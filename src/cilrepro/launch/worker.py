@@ -11,7 +11,7 @@ from time import monotonic, sleep
 import torch
 from filelock import FileLock, Timeout
 
-from cilrepro.errors import Failed, UserError, describe_exception
+from cilrepro.errors import Failed, TooLarge, UserError, describe_exception
 from cilrepro.launch.execute import execute
 from cilrepro.store.folder import FAILURE
 from cilrepro.store.job import Job
@@ -35,6 +35,7 @@ class Event:
     ended: bool = False
     error: str | None = None
     notice: str | None = None
+    mistake: bool = False  # whether the run was refused as too large
 
 
 class JobQueue:
@@ -100,7 +101,7 @@ def _job_loop(
 
 
 def _attempt(job: Job, images: Path, hardware: Hardware, width: int) -> Iterator[Event | None]:
-    reported, error, progress = 0.0, None, None
+    reported, error, progress, mistake = 0.0, None, None, False
     try:
         for progress in execute(job, images, hardware, width):
             if monotonic() - reported < _INTERVAL:
@@ -116,13 +117,14 @@ def _attempt(job: Job, images: Path, hardware: Hardware, width: int) -> Iterator
         )
     except Exception as failure:
         explained = isinstance(failure, Failed | UserError)
+        mistake = isinstance(failure, TooLarge)
         error = str(failure) if explained else describe_exception(failure, job.spec.method)
         if isinstance(failure, AttributeError) and failure.name == "terms":
             error += '\nA loss must return Loss({"name": tensor}).'
         error += _log(job, f"{progress}\n{traceback.format_exc()}")
         if hardware.cuda and _breaks_the_gpu(failure):
             raise GpuFailed(error) from failure
-    yield Event(job.label, ended=True, error=error)
+    yield Event(job.label, ended=True, error=error, mistake=mistake)
 
 
 def _breaks_the_gpu(failure: Exception) -> bool:

@@ -16,7 +16,6 @@ from torch.nn.functional import normalize
 from cilrepro.core import (
     ClassStatistics,
     FrozenNetwork,
-    FrozenSettings,
     Method,
     Phase,
     Recipe,
@@ -27,6 +26,7 @@ from cilrepro.core import (
     class_features,
     supervised,
 )
+from cilrepro.methods.shared.frozen_linear import FewShotSettings
 from cilrepro.methods.shared.lwf_recipe import GREY, cosine_network, lwf_draw
 from cilrepro.methods.shared.mahalanobis import Mahalanobis, ShrinkageSettings, covariance
 
@@ -34,7 +34,7 @@ REVISION = 2
 
 
 class FeCAM(Method):
-    class Settings(ShrinkageSettings, FrozenSettings):
+    class Settings(ShrinkageSettings, FewShotSettings):
         frozen: bool = False
         """Takes a pretrained backbone as it is. The default with a timm or .py backbone."""
         power: PositiveFloat = 0.5
@@ -118,6 +118,19 @@ class FeCAM(Method):
                 if (count := int(statistics.counts)) == (task.train.labels == label).sum():
                     unbiased = unfinished.pop(label).scatter / max(count - 1, 1)
                     self.classifier.set_class(label, statistics.means[0], unbiased)
+        if self.too_few_images(task.seen):
+            self.classifier.drop_covariances()
+
+    def too_few_images(self, classes: slice) -> bool:
+        """A covariance from few images puts its class on another scale than the others."""
+        guarded, fewest = (
+            self.settings.frozen and self.settings.few_shot,
+            min(self.setup.class_counts[classes], default=0),
+        )
+        return guarded and fewest < self.frozen.feature_dim / 2
+
+    def chosen_values(self) -> dict[str, float | str]:
+        return {"distance": "cosine" if self.too_few_images(slice(None)) else "mahalanobis"}
 
     def extract_features(self, images: Tensor) -> Tensor:
         return self.frozen(images) if self.settings.frozen else self.network.features(images)

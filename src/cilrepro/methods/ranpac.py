@@ -7,19 +7,22 @@ without the adapter that it may train on the first task.
 import torch
 from pydantic import Field, PositiveFloat
 from torch import Tensor, nn
-from torch.nn.functional import one_hot
+from torch.nn.functional import normalize, one_hot
 
-from cilrepro.core import FrozenSettings, LinearClassifier, Recipe, Request, Setup, Task
-from cilrepro.methods.shared.frozen_linear import FrozenLinear
+from cilrepro.core import LinearClassifier, Recipe, Request, Setup, Task, require_memory
+from cilrepro.methods.shared.frozen_linear import FewShotSettings, FrozenLinear
 
 PENALTIES = [10.0**power for power in range(-8, 9)]
 _SEARCHED = 5000  # the most images that choose a penalty: all of a CIFAR-100 task
 _ROUNDING = 1e-12  # a penalty under this share of the Gram matrix's trace is lost in rounding
 _BAND = 500  # rows of the Gram matrix
+# A smaller task cannot choose the penalty of all classes, and a smaller class gets small weights.
+_SMALL_TASK, _SMALL_CLASS = 500, 50
+_FEW_SHOT_PENALTY = 0.1  # of an image's mean squared norm
 
 
 class RanPAC(FrozenLinear):
-    class Settings(FrozenSettings):
+    class Settings(FewShotSettings):
         width: int = Field(default=10_000, ge=0, le=30_000)
         """The number of random features. 0: plain ridge regression on the backbone's features."""
         penalty: PositiveFloat | None = None
@@ -41,6 +44,7 @@ class RanPAC(FrozenLinear):
         self.register_buffer("projection", torch.randn(shape, generator=setup.generator("random")))
         self.register_buffer("sums", torch.zeros(setup.classes, width, dtype=torch.float64))
         self.register_buffer("penalty", torch.tensor(settings.penalty or 1, dtype=torch.float64))
+        require_memory(12 * width**2, f"RanPAC's width of {width:,}", "Set a lower width.")
         self.gram = Gram(width)
 
     def expand(self, features: Tensor) -> Tensor:
@@ -61,12 +65,20 @@ class RanPAC(FrozenLinear):
             sample[here] = features[searched[here] - start]
             start += len(labels)
         least = _ROUNDING * self.gram.trace()
-        if self.settings.penalty is None and len(sample) >= 5:  # or the last choice stands
+        counts = self.setup.class_counts[task.seen]
+        guarded = self.settings.few_shot and self.settings.penalty is None
+        if few := guarded and (len(task.train) < _SMALL_TASK or min(counts) < _SMALL_CLASS):
+            self.penalty.fill_(_FEW_SHOT_PENALTY * self.gram.trace() / sum(counts))
+        elif self.settings.penalty is None and len(sample) >= 5:  # or the last choice stands
             labels = task.train.labels[searched]
             self.penalty.fill_(choose_penalty(self.expand(sample), labels, least))
         self.penalty.clamp_(min=least)
         weight = self.gram.solve(self.sums.T, float(self.penalty))
+        weight = normalize(weight, dim=0) if few else weight
         return LinearClassifier(weight.float(), torch.zeros_like(self.bias))
+
+    def chosen_values(self) -> dict[str, float | str]:
+        return {"penalty": float(self.penalty)}
 
 
 class Gram(nn.Module):

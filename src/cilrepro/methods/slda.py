@@ -6,14 +6,12 @@ Their running covariance depends on the order of the images. This one is exact.
 
 from pydantic import Field
 
-from cilrepro.core import ClassStatistics, FrozenSettings, LinearClassifier, Setup, Task
-from cilrepro.methods.shared.frozen_linear import FrozenLinear
-
-_LEAST_SHRINKAGE = 1e-4  # the authors' constant
+from cilrepro.core import ClassStatistics, LinearClassifier, Setup, Task
+from cilrepro.methods.shared.frozen_linear import FewShotSettings, FrozenLinear
 
 
 class SLDA(FrozenLinear):
-    class Settings(FrozenSettings):
+    class Settings(FewShotSettings):
         shrinkage: float | None = Field(default=None, gt=0, le=1)
         """The share by which the covariance moves to a sphere. null: more for fewer images."""
 
@@ -26,13 +24,16 @@ class SLDA(FrozenLinear):
     def learn(self, task: Task) -> LinearClassifier:
         for features, labels in self.frozen.batches(task):
             self.statistics.add(features, labels)
-        return self.statistics.gaussian(self.settings.shrinkage or oas_shrinkage(self.statistics))
+        if self.settings.few_shot and not self.statistics.scatter.any():  # one image a class
+            return self.statistics.class_mean()
+        weight, bias = self.statistics.gaussian(self.shrinkage())
+        if self.settings.few_shot:  # the noise in a mean of n images adds d / n to every distance
+            counts = self.statistics.counts
+            bias = bias + (len(weight) / 2 * (1 / counts.clamp(min=1) - 1 / counts.max())).float()
+        return LinearClassifier(weight, bias)
 
+    def shrinkage(self) -> float:
+        return self.settings.shrinkage or self.statistics.oas_shrinkage()
 
-def oas_shrinkage(statistics: ClassStatistics) -> float:
-    """The oracle approximating shrinkage of Chen et al. 2010, in its form for many features."""
-    scatter = statistics.scatter
-    samples = float((statistics.counts - 1).clamp(min=0).sum())  # each mean costs one
-    squares, trace_squared = float(scatter.square().sum()), float(scatter.trace()) ** 2
-    spread = (samples + 1) * (squares - trace_squared / len(scatter))
-    return min(max((squares + trace_squared) / spread, _LEAST_SHRINKAGE), 1) if spread > 0 else 1
+    def chosen_values(self) -> dict[str, float | str]:
+        return {"shrinkage": self.shrinkage()}

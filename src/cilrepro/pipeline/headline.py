@@ -8,6 +8,7 @@ from cilrepro.config.project import EXPERIMENTS, Project
 from cilrepro.config.resolve import resolve
 from cilrepro.datasets.images import DatasetInfo
 from cilrepro.datasets.named import NAMED
+from cilrepro.datasets.read_options import ReadOptions
 from cilrepro.errors import Failed, UserError
 from cilrepro.launch.cost import costs, total
 from cilrepro.launch.local import LaunchOptions, estimate, launch
@@ -82,7 +83,9 @@ def headline_jobs(project: Project, data: DatasetInfo) -> list[Job]:
 def _prepare(project: Project, path: Path | None) -> DatasetInfo:
     catalogue, named = project.catalogue, NAMED[DATA]
     if path:
-        data = catalogue.prepare(str(path.expanduser().absolute()))
+        data = catalogue.prepare(
+            str(path.expanduser().absolute()), None, ReadOptions(allow_near_copies=True)
+        )
     elif catalogue.absent(DATA):
         raise UserError(f"The headline needs {named.title}. Give --data PATH. Or: {named.needs}")
     else:

@@ -11,11 +11,11 @@ from safetensors.torch import load_file
 
 from cilrepro.config.project import Project
 from cilrepro.errors import UserError
+from cilrepro.host import default_threads
 from cilrepro.launch.local import LaunchOptions, launch, missing
 from cilrepro.models.tensor_hash import tensor_hash
 from cilrepro.store.folder import MODEL
 from cilrepro.store.job import Job
-from cilrepro.training.host import default_threads
 
 ENOUGH_KERNELS = 3  # to measure a deviation
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from cilrepro.config.experiment import Experiment
 from cilrepro.config.inputs import inputs
 from cilrepro.config.project import Project
-from cilrepro.config.resolve import resolve
+from cilrepro.config.resolve import reading_of, resolve
 from cilrepro.datasets.images import DatasetInfo
 from cilrepro.errors import UserError, first_few, unknown
 from cilrepro.files import write_json
@@ -44,6 +44,8 @@ def planned_jobs(
             if project.catalogue.to_download(experiment.data):
                 experiment = _on_outline(experiment, data)
             try:
+                if (options := reading_of(experiment)) != wanted[0].options:
+                    data = wanted[0]._replace(options=options).read(project)
                 jobs += [project.job(name, spec) for spec in resolve(experiment, data, *auxiliary)]
             except UserError as error:
                 raise UserError(f"Experiment {name}: {error}") from None

@@ -39,7 +39,7 @@ def _read(project: Project, wanted: Input) -> DatasetInfo:
     images, data = wanted.read(project), wanted.location(project)
     source = project.catalogue.sources.get(data, "download") if data in NAMED else data
     if source != "download":  # which has a checksum
-        check_unchanged_since_queued(project, Path(source))
+        check_unchanged_since_queued(project, Path(source), wanted.options)
     return images
 
 

@@ -11,15 +11,15 @@ from datetime import datetime
 from pathlib import Path
 
 from cilrepro.config.project import Project
+from cilrepro.datasets.identify import identify, is_manifest
+from cilrepro.datasets.read_options import ReadOptions
 from cilrepro.datasets.readers.folder_tree import Tree
-from cilrepro.datasets.readers.manifest import image_path, is_manifest
-from cilrepro.datasets.readers.manifest_tables import read_table, table_files
 from cilrepro.errors import UserError
 
 _STASH = "refs/exps/exec/EXEC_MERGE"  # in the copy's git repository
 
 
-def check_unchanged_since_queued(project: Project, path: Path) -> None:
+def check_unchanged_since_queued(project: Project, path: Path, options: ReadOptions) -> None:
     """Call it after `path` was read, so that a change during the reading is seen too."""
     root, home = project.root.resolve(), project.home.resolve()
     if "DVC_EXP_NAME" not in os.environ or root == home or path.is_relative_to(root):
@@ -34,7 +34,7 @@ def check_unchanged_since_queued(project: Project, path: Path) -> None:
         copy = root / file.relative_to(home) if file.is_relative_to(home) else None
         return copy is not None and copy.is_file() and filecmp.cmp(file, copy, shallow=False)
 
-    parts = _parts(path)
+    parts = _parts(path, options)
     parents = {part.parent for part in parts}
     ancestors = parents.union(*(parent.parents for parent in parents))
     changed = [part for part in parts if not as_queued(part)]
@@ -47,15 +47,12 @@ def check_unchanged_since_queued(project: Project, path: Path) -> None:
         )
 
 
-def _parts(path: Path) -> list[Path]:
+def _parts(path: Path, options: ReadOptions) -> list[Path]:
     """The files that are read, and then the folders in which one may have been added or removed."""
     if path.is_dir():
         root = Tree(path).root
         return root.all_files() + [folder.path for folder in root.descendants()]
-    if is_manifest(path):
-        table = read_table(path)
-        return table_files(path) + [image_path(path, r[table.path]) for r in table.rows.values()]
-    return [path]
+    return identify(path, options).files if is_manifest(path) else [path]
 
 
 def _swapped(folder: Path, since: int) -> bool:

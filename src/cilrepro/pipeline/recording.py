@@ -108,7 +108,8 @@ def _same_run(held: RunSpec, wanted: RunSpec, ignoring: Collection[str] = ()) ->
     """A setting that was added after the dump was made must be at its default."""
 
     def identity(spec: RunSpec) -> tuple[object, ...]:
-        return spec.method, spec.revision, spec.seed, spec.images_key, spec.backbone, spec.files
+        backbone = spec.backbone and spec.backbone.model_dump()
+        return spec.method, spec.revision, spec.seed, spec.images_key, backbone, spec.files
 
     return identity(held) == identity(wanted) and all(
         held.settings[key] == value if key in held.settings else wanted.origins[key] == "recipe"

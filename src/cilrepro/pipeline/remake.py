@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from cilrepro.config.experiment import Experiment
-from cilrepro.config.inputs import inputs
+from cilrepro.config.inputs import inputs_as_in
 from cilrepro.config.project import Project
 from cilrepro.config.resolve import resolve
 from cilrepro.datasets.images import DatasetInfo
@@ -42,7 +42,7 @@ def remake_run(
             raise UserError(_needs(info))  # before the whole set is downloaded in vain
     experiment = _as_it_ran(project.experiments[name], old)
     check_outside_images(out, experiment.data)
-    (new,) = resolve(experiment, *(each.read(project) for each in inputs(experiment)))
+    (new,) = resolve(experiment, *(each.read(project) for each in inputs_as_in(old, experiment)))
     for before, now in ((old.data, new.data), (old.auxiliary, new.auxiliary)):
         if before and now and before.fingerprint != now.fingerprint:
             raise UserError(f"These are other images ({_size(now)}). {_needs(before)}")

@@ -19,6 +19,7 @@ from cilrepro.weights.places import recall
 from cilrepro.weights.timm_files import weights_file
 
 _CONSTANTS = {"INPUT_SIZE": "size", "MEAN": "mean", "STD": "std", "INTERPOLATION": "interpolation"}
+_CONSTANTS |= {"CROP_PCT": "crop_pct"}
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,16 @@ def describe_file(file: Path) -> BackboneInfo:
     facts: dict[str, Any] = {"name": file.name, "weights": weights, "code": code_of(file)}
     facts |= {key: vars(module)[name] for name, key in _CONSTANTS.items() if name in vars(module)}
     return BackboneInfo.parse(facts, f"the constants of {file}")
+
+
+def loads_weights(file: Path) -> bool:
+    """Whether most of the weights that a user's file gives are the same under any seed."""
+    states = []
+    for seed in range(2):
+        with seeded("backbone", seed):
+            states.append(list(_call_build(file, pretrained=True).parameters()))
+    varied = [(a, b) for a, b in zip(*states, strict=True) if a.min() < a.max()]
+    return sum(a.numel() if torch.equal(a, b) else -a.numel() for a, b in varied) > 0
 
 
 def code_of(file: Path) -> str:

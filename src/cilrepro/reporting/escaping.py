@@ -15,7 +15,7 @@ from pylatexenc import latex2text, latexencode
 from tabulate import tabulate
 
 from cilrepro.errors import UserError
-from cilrepro.files import digest
+from cilrepro.files import digest, write_atomic
 
 # pylatexenc also has macros that need other packages or font encodings. Plain pdflatex can set
 # ASCII, most Latin and Greek letters, dashes, quotation marks and a few signs.
@@ -157,4 +157,4 @@ def csv_text(table: pd.DataFrame) -> str:
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:
-    path.write_bytes(csv_text(table).encode())
+    write_atomic(path, csv_text(table).encode())

@@ -9,7 +9,7 @@ import pandas as pd
 from cilrepro.config.project import Project
 from cilrepro.evaluation.results import Results
 from cilrepro.evaluation.table import build_table
-from cilrepro.files import write_json
+from cilrepro.files import write_atomic, write_json
 from cilrepro.reporting.analysis.cells import write_cells
 from cilrepro.reporting.analysis.claims import Finding
 from cilrepro.reporting.analysis.layout import Layout, require_known
@@ -28,12 +28,12 @@ def write_report(project: Project, results: Results) -> str:
     for table in report.tables.values():
         table.write(tables)
     for name in report.differences:
-        (tables / f"{name}.csv").write_bytes(report.table_text(name, "csv").encode())
+        write_atomic(tables / f"{name}.csv", report.table_text(name, "csv").encode())
     figures = list(save_figures(report, _emptied(folder / "figures")))
     write_cells(report.cells, folder)
     write_csv(_claims(report.findings), folder / "claims.csv")
     write_json(folder / "metrics.json", _headline(report))
-    (folder / "index.html").write_bytes(render_page(report, figures).encode())
+    write_atomic(folder / "index.html", render_page(report, figures).encode())
     return f"{report.main_tables()}\nThe whole report: {folder / 'index.html'}"
 
 

@@ -17,8 +17,9 @@ BOUNDARIES, CLASSIFIERS = "boundaries.parquet", "classifiers.csv"
 MODEL, CHECKPOINT = "model.safetensors", "checkpoint.safetensors"
 FAILURE, TENSORBOARD = "failure.log", "tensorboard"
 SOURCE, SOURCES = "method_copy.py", "method_files"
-TASK_MODELS = "task_models"
+TASK_MODELS, IMAGES = "task_models", "images.parquet"
 _DUMP = (ACCURACY, CURVE, LOWEST, BOUNDARIES, CLASSIFIERS, METRICS)  # in the order of writing
+_MODEL = (MODEL, IMAGES)  # what a dump leaves out
 
 
 def task_model(task: int) -> str:
@@ -41,10 +42,10 @@ class RunFolder:
         """Checks a finished run's files. The model and the min-ACC scan's files are optional."""
         record = self.record()
         stored, tasks = record.get("checksums"), len(record["task_sizes"])
-        for name in (*_DUMP, MODEL):
+        for name in (*_DUMP, *_MODEL):
             file = self.path / name
             if not file.exists():
-                needed = name in (stored or (ACCURACY, CURVE)) and name != MODEL
+                needed = name in (stored or (ACCURACY, CURVE)) and name not in _MODEL
                 fault = "missing" if needed else None
             elif stored is None:
                 complete = looks_whole(file, tasks - 1 if name == LOWEST else tasks)
@@ -59,7 +60,7 @@ class RunFolder:
 
     def checksums(self, tasks: int = 0) -> dict[str, str]:
         """Of the results, and of the kept models of the first `tasks` tasks."""
-        names = (*_DUMP, MODEL, *map(task_model, range(1, tasks + 1)))
+        names = (*_DUMP, *_MODEL, *map(task_model, range(1, tasks + 1)))
         return {name: checksum(self.path / name) for name in names if (self.path / name).exists()}
 
     def kept_model(self, task: int) -> Path:
@@ -101,7 +102,7 @@ class RunFolder:
         if self.path.exists() and not self.path.is_dir():
             raise UserError(f"{self.path} is a file. The output must be a folder.")
         if not (self.path / RECORD).exists():
-            for name in (*reversed(_DUMP), MODEL, CHECKPOINT, SOURCE, SOURCES, TASK_MODELS):
+            for name in (*reversed(_DUMP), *_MODEL, CHECKPOINT, SOURCE, SOURCES, TASK_MODELS):
                 if (self.path / name).exists():
                     raise UserError(f"{self.path} already holds a {name}. Choose another folder.")
         elif (held := self.spec()).key != spec.key and self._has_work:

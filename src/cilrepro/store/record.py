@@ -1,5 +1,7 @@
 """What run.json holds: a run's spec, and what happened when it ran. Imports no torch."""
 
+from typing import Any
+
 from pydantic import Field
 
 from cilrepro.errors import counted
@@ -19,6 +21,7 @@ class RunRecord(RunSpec):
     """The fields that it adds to the spec are filled in when the run finishes."""
 
     fits: list[list[PlannedFit]] = Field(default_factory=list)  # for each task that was planned
+    chosen: dict[str, Any] = Field(default_factory=dict)  # what the method chose from its images
     device: str = ""
     seconds: float | None = None
     min_acc_exact: bool = False

@@ -95,7 +95,9 @@ class RunSpec(FrozenModel):
         """The epochs and learning rate of the settings. A finished run knows each phase's."""
         if self.frozen:
             return FROZEN
-        return f"{counted(self.settings['epochs'], 'epoch')} at rate {self.settings['lr']:g}"
+        least = self.settings.get("least_steps")
+        more = f", or more to reach {least} steps a task," if least else ""
+        return f"{counted(self.settings['epochs'], 'epoch')}{more} at rate {self.settings['lr']:g}"
 
     def describe(self) -> str:
         """The data, network and schedule, which belong beside every number."""

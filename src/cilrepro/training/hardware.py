@@ -15,9 +15,9 @@ from pydantic import PositiveInt
 from torch import nn
 
 from cilrepro.errors import UserError
+from cilrepro.host import default_threads
 from cilrepro.models.backbones import Backbone
 from cilrepro.settings import FrozenModel
-from cilrepro.training.host import default_threads
 
 M = TypeVar("M", bound=nn.Module)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 from time import monotonic
 from typing import Any
 
@@ -22,6 +23,7 @@ from cilrepro.training.classifiers import PREFIX, ClassifierSettings
 from cilrepro.training.first_tasks import FirstTaskCache, SharedFirstTask, later_settings
 from cilrepro.training.growth import grown
 from cilrepro.training.hardware import Hardware, NumericSettings
+from cilrepro.training.least_steps import lengthened
 from cilrepro.training.scoring import Scorer, split_state
 from cilrepro.training.stepper import Stepper, set_modes
 from cilrepro.training.task_sequence import Continuation, TaskSequence
@@ -84,7 +86,8 @@ class Runner:
         if not all(evaluator.totals):  # min-ACC is undefined without the old test images
             self._eval_schedule = self._eval_schedule.model_copy(update={"min_acc_scan": False})
 
-        plans = [self.method.plan(task) for task in self.tasks]
+        self.plan = partial(lengthened, self.method, settings=settings)
+        plans = [self.plan(task) for task in self.tasks]
         self.fits = fits = [[each for each in plan if isinstance(each, Fit)] for plan in plans]
         self._steps = self.at.step + sum(fit.steps for task in fits for fit in task)
         later = fits if earlier else fits[1:]
@@ -116,7 +119,7 @@ class Runner:
         for task in self.tasks[at.task - self.tasks[0].index :]:
             if at.phase == at.phase_step == 0:
                 self.scorer.start_task(task)
-            for phase in self.method.plan(task)[at.phase :]:
+            for phase in self.plan(task)[at.phase :]:
                 if isinstance(phase, Fit) and self.start and at.task == at.phase == 0:
                     yield from self._shared_fit(task, phase, self.start)
                 elif isinstance(phase, Fit):

@@ -13,6 +13,7 @@ from torch.optim.sgd import sgd
 from cilrepro.core import Fit, Loss, Schedule
 from cilrepro.data.batches import Batches
 from cilrepro.errors import Failed
+from cilrepro.pretrained.external import ExternalBackbone
 from cilrepro.training.cuda_graphs import CudaGraphs, Watched
 from cilrepro.training.hardware import Hardware
 
@@ -69,6 +70,14 @@ def _optimiser(
     return adam
 
 
+def _rate_factors(
+    method: nn.Module, parameters: list[nn.Parameter], schedule: Schedule
+) -> list[float]:
+    backbones = (each for each in method.modules() if isinstance(each, ExternalBackbone))
+    pretrained = {parameter for each in backbones for parameter in each.parameters()}
+    return [schedule.backbone_lr_factor if each in pretrained else 1.0 for each in parameters]
+
+
 class Stepper:
     """Owns a `Fit`'s optimiser, batches and loss history, and takes one step at a time."""
 
@@ -91,12 +100,18 @@ class Stepper:
         self._last_rate = 0.0
         self._frozen = [(view, view.clone()) for view in fit.frozen]
         # A captured step would freeze Python numbers, so these are tensors.
-        self._rate = torch.zeros((), device=hardware.device)
+        self._rates: dict[float, Tensor] = {}  # by their multiple of the schedule's
         self._step_index = torch.full((1,), start, device=hardware.device)
         self._history: dict[str, Tensor] = {}
         # Given channels-last weights, the CPU's fused kernel copies them there and back.
         self._vectors = [_flat(parameter) for parameter in self._parameters]
-        self._optimiser = _optimiser(self._vectors, fit.schedule, self._rate, hardware)
+        self._optimisers = {}
+        factors = _rate_factors(method, self._parameters, fit.schedule)
+        for factor in dict.fromkeys(factors):
+            self._rates[factor] = rate = torch.zeros((), device=hardware.device)
+            own = [v for v, each in zip(self._vectors, factors, strict=True) if each == factor]
+            self._optimisers[factor] = _optimiser(own, fit.schedule, rate, hardware)
+        self._states = [self._optimisers[factor].state for factor in factors]
 
     def step(self) -> None:
         sizes = self._batches.sizes
@@ -105,7 +120,8 @@ class Stepper:
             self._epoch = epoch
             self._batches.seek(epoch, step, progress=epoch / self._fit.schedule.epochs)
         if (rate := self._fit.schedule.rate(epoch + step / len(sizes))) != self._last_rate:
-            self._rate.fill_(rate)
+            for factor, tensor in self._rates.items():
+                tensor.fill_(factor * rate)
             self._last_rate = rate
         self._batches.fetch()
         # An epoch's one short batch is not worth a compilation of its own.
@@ -153,7 +169,8 @@ class Stepper:
                     vector.grad = _flat(parameter.grad)
             if self._fit.clip:
                 nn.utils.clip_grad_value_(self._vectors, self._fit.clip)
-            self._optimiser.step()
+            for optimiser in self._optimisers.values():
+                optimiser.step()
         finally:  # after a failed capture, the step is taken again
             for tensor in (*self._vectors, *self._parameters):
                 tensor.grad = None
@@ -187,13 +204,14 @@ class Stepper:
         return {
             f"{index}.{name}": value
             for index, vector in enumerate(self._vectors)
-            for name, value in self._optimiser.state.get(vector, {}).items()
+            for name, value in self._states[index].get(vector, {}).items()
         }
 
     def restore(self, state: dict[str, Tensor]) -> None:
         for key, value in state.items():
             index, name = key.split(".")
-            self._optimiser.state[self._vectors[int(index)]][name] = value.to(self._hardware.device)
+            own = self._states[int(index)][self._vectors[int(index)]]
+            own[name] = value.to(self._hardware.device)
 
     def close(self) -> None:
         if self._graphs:

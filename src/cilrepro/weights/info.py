@@ -9,6 +9,7 @@ from cilrepro.settings import FrozenModel
 TIMM = "timm:"
 Side = Annotated[int, Field(ge=16, le=1024)]
 Interpolation = Literal["bicubic", "bilinear"]
+CropShare = Annotated[float, Field(ge=0.25, le=1)]
 Mean = tuple[float, float, float]
 Std = tuple[PositiveFloat, PositiveFloat, PositiveFloat]
 
@@ -29,6 +30,8 @@ class InputSettings(FrozenModel):
     """Taken from pixels that run from 0 to 1, as in 0,0,0. null: the backbone's own."""
     input_std: Std | None = None
     """What they are then divided by, as in 1,1,1. null: the backbone's own."""
+    input_crop_pct: CropShare | None = None
+    """The share of a photo's short side that is kept, as in timm. null: the backbone's own."""
     interpolation: Interpolation | None = None
     """How they are scaled: bicubic or bilinear, as Pillow does it. null: the backbone's own."""
 
@@ -45,6 +48,9 @@ class BackboneInfo(FrozenModel):
     mean: Mean = (0.0, 0.0, 0.0)
     std: Std = (1.0, 1.0, 1.0)
     interpolation: Interpolation = "bicubic"
+    # These act as photos are read, so a run records them with its images.
+    crop_pct: CropShare = Field(default=1.0, exclude=True)
+    crop_mode: Literal["center", "squash", "border"] = Field(default="center", exclude=True)
 
     def overridden(self, inputs: InputSettings) -> Self:
         chosen = inputs.model_dump(exclude_none=True)

@@ -13,6 +13,7 @@ def _augreg(architecture: str, sha256: str) -> BackboneInfo:
         size=224,
         mean=(0.5, 0.5, 0.5),
         std=(0.5, 0.5, 0.5),
+        crop_pct=0.9,
     )
 
 

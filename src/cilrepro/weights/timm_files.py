@@ -1,17 +1,21 @@
-"""Finds a timm model's config.json and model.safetensors, on the Hugging Face Hub or in a folder.
+"""Finds a timm model's weights on the Hugging Face Hub, or in a folder with its config.json.
 
-No other file is opened, so nothing is unpickled and no code comes with the weights.
+Only safetensors are read, so nothing is unpickled and no code comes with the weights.
 """
 
 import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from cilrepro.errors import UserError, nearest
 from cilrepro.files import read_json
 from cilrepro.weights.info import TIMM, BackboneInfo, is_path
 from cilrepro.weights.pinned import PINNED
 from cilrepro.weights.places import checksum, recall, remember
+
+if TYPE_CHECKING:
+    from timm.models import PretrainedCfg
 
 CONFIG, WEIGHTS = "config.json", "model.safetensors"
 _FOLDER = f"{TIMM}./"  # starts the recorded name of a folder
@@ -25,20 +29,22 @@ def describe_timm(name: str) -> BackboneInfo:
         return PINNED[name]
     if is_path(model := name.removeprefix(TIMM)):
         return _describe_folder(Path(model).expanduser())
-    model = _with_tag(model)
-    return PINNED.get(TIMM + model) or _describe(
-        TIMM + model, _download(model, CONFIG), _download(model, WEIGHTS)
-    )
+    if (name := TIMM + (model := _with_tag(model))) in PINNED:
+        return PINNED[name]
+    # Several architectures may share one repository, whose config.json names only one of them.
+    inputs = _hub_entry(model).to_dict()
+    top = {"architecture": model.partition(".")[0], "num_classes": inputs["num_classes"]}
+    return _describe(name, top | {"pretrained_cfg": inputs}, _download(model), name)
 
 
 def weights_file(info: BackboneInfo) -> Path:
     """Downloads it if need be, and checks it against the hash in the run's key."""
     local = info.name.startswith(_FOLDER)
-    file = recall(info) if local else _download(info.name.removeprefix(TIMM), WEIGHTS)
+    file = recall(info) if local else _download(info.name.removeprefix(TIMM))
     if checksum(file) != info.weights:
         fix = "Repeat the command" if local else "Delete it, to have it downloaded again"
-        raise UserError(
-            f"{file} does not hold the weights that were planned for {info.name}: "
+        raise UserError(  # the Hub's cache holds a link, which it would restore to the same file
+            f"{file.resolve()} does not hold the weights that were planned for {info.name}: "
             f"its SHA-256 is not {info.weights}.\n{fix}, or set backbone to a folder that has them."
         )
     return file
@@ -56,16 +62,19 @@ def _describe_folder(folder: Path) -> BackboneInfo:
                 f"The backbone's folder {folder} has no {name}. It needs timm's {CONFIG} and "
                 f"{WEIGHTS}. Weights in .bin or .pth files are pickles, and are not read."
             )
-    info = _describe(_FOLDER + folder.resolve().name, folder / CONFIG, folder / WEIGHTS)
+    top = None
+    with suppress(ValueError):  # it is then refused as no description
+        top = read_json(folder / CONFIG)
+    info = _describe(_FOLDER + folder.resolve().name, top, folder / WEIGHTS, str(folder / CONFIG))
     remember(info, folder / WEIGHTS)
     return info
 
 
-def _describe(name: str, config: Path, weights: Path) -> BackboneInfo:
+def _describe(name: str, top: Any, weights: Path, config: str) -> BackboneInfo:
+    """`top` is the content of a config.json, and `config` says where that came from."""
     import timm
 
     try:
-        top = read_json(config)
         architecture, inputs = top["architecture"], top.get("pretrained_cfg", top)
         channels, height, width = inputs["input_size"]
         arguments = {key: top[key] for key in ("num_classes", "global_pool") if key in top}
@@ -73,6 +82,8 @@ def _describe(name: str, config: Path, weights: Path) -> BackboneInfo:
         if inputs.get("fixed_input_size"):
             arguments["img_size"] = height
         facts = {key: inputs[key] for key in ("mean", "std", "interpolation")}
+        facts["crop_mode"] = inputs.get("crop_mode") or "center"
+        facts["crop_pct"] = min(inputs.get("crop_pct") or 1, 1)
         known = timm.is_model(architecture)
     except (ValueError, LookupError, TypeError, AttributeError):
         raise UserError(
@@ -86,7 +97,7 @@ def _describe(name: str, config: Path, weights: Path) -> BackboneInfo:
     if odd := [key for key in arguments if key.startswith(_LOADING)]:
         raise UserError(f"In {config}: model_args may not hold {odd[0]}. Remove it.")
     facts |= {"architecture": architecture, "arguments": arguments, "size": height}
-    return BackboneInfo.parse({"name": name, "weights": checksum(weights), **facts}, str(config))
+    return BackboneInfo.parse({"name": name, "weights": checksum(weights), **facts}, config)
 
 
 def _with_tag(model: str) -> str:
@@ -106,21 +117,31 @@ def _with_tag(model: str) -> str:
     return model
 
 
-def _download(model: str, name: str) -> Path:
-    """A file that is in the Hub's cache needs no network."""
+def _hub_entry(model: str) -> "PretrainedCfg":
+    import timm
+
+    if not ((entry := timm.get_pretrained_cfg(model)) and entry.hf_hub_id):
+        raise UserError(f"The weights of {TIMM}{model} are not on the Hugging Face Hub.")
+    return entry
+
+
+def _download(model: str) -> Path:
+    """The weights as safetensors. A file that is in the Hub's cache needs no network."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-    repository = f"timm/{model}"
-    if isinstance(cached := try_to_load_from_cache(repository, name), str):
+    repository, _, revision = str((entry := _hub_entry(model)).hf_hub_id).partition("@")
+    name = f"{Path(entry.hf_hub_filename or WEIGHTS).stem.replace('pytorch_', '')}.safetensors"
+    if isinstance(
+        cached := try_to_load_from_cache(repository, name, revision=revision or None), str
+    ):
         return Path(cached)
-    if name == WEIGHTS:
-        print(f"Fetching the weights of {repository} from the Hugging Face Hub.", file=sys.stderr)
+    print(f"Fetching the weights of {repository} from the Hugging Face Hub.", file=sys.stderr)
     try:
-        return Path(hf_hub_download(repository, name))
+        return Path(hf_hub_download(repository, name, revision=revision or None))
     except Exception as error:  # the client, its HTTP library and the disk each have their own
         raise UserError(
             f"The weights of {TIMM}{model} are not on this machine, and {name} cannot be fetched "
             f"from the Hugging Face Hub ({type(error).__name__}).\nWhere it can be reached, run\n"
-            f"  hf download {repository} {CONFIG} {WEIGHTS} --local-dir {model}\n"
-            f"Then copy that folder here, and set backbone={_FOLDER}{model}."
+            f"  hf download {repository} {name} --cache-dir hub\n"
+            "Then copy that folder here, and set the variable HF_HUB_CACHE to its path."
         ) from None

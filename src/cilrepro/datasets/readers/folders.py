@@ -1,13 +1,15 @@
 """A folder of images with one folder per class, with or without train/ and test/ above them."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
+from cilrepro.datasets.class_names import check_spellings, class_name
 from cilrepro.datasets.file_set import SPLIT_HERE, Entry, FileSet, check_same_classes
-from cilrepro.datasets.holdout import TEST_SHARE
 from cilrepro.datasets.image_files import image_suffixes, starts_as_image
 from cilrepro.datasets.readers.folder_tree import Folder, Tree
+from cilrepro.datasets.readers.masks import MASK, masks_among
 from cilrepro.datasets.readers.split_names import HELD_OUT, check_one_part, split_of, splits_among
 from cilrepro.datasets.summary import as_text, natural, quote_few, skipped
 from cilrepro.errors import UserError, counted
@@ -24,7 +26,7 @@ _EXPECTED = (
     "labels.csv with the columns path and label."
 )
 
-Classes = list[tuple[str, Folder]]  # two folders may spell one name, in NFC and in NFD
+Classes = list[tuple[str, Folder]]  # two folders may spell one name
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ def list_folders(tree: Tree, with_test: bool, auxiliary: bool = False, fewest: i
     classes = sorted(train, key=natural)
     if len(classes) < fewest:
         raise _no_set(tree.root)
+    check_spellings([] if auxiliary else classes)
     test = {}
     if layout.test is not None and with_test:
         test = _images(layout.test)
@@ -58,8 +61,7 @@ def list_folders(tree: Tree, with_test: bool, auxiliary: bool = False, fewest: i
     train_entries, test_entries = entries(train), entries(test)
     origin = SPLIT_HERE if layout.test is None else f"The test split is {layout.test_name}."
     notes = [origin, *_notes(tree, layout, train_entries + test_entries, with_test)]
-    images = FileSet(classes, train_entries, test_entries, notes)
-    return images.cut(TEST_SHARE, "testing") if layout.test is None else images
+    return FileSet(classes, train_entries, test_entries, notes)
 
 
 def list_unlabelled(tree: Tree, with_test: bool) -> FileSet:
@@ -67,8 +69,8 @@ def list_unlabelled(tree: Tree, with_test: bool) -> FileSet:
     classes = [("unlabelled", tree.root)]
     files = _images(classes)["unlabelled"]
     entries = sorted(Entry(0, name, file) for file, name in files.items())
-    notes = ["They have no labels.", *_notes(tree, _Layout(classes), entries, with_test)]
-    return FileSet(["unlabelled"], entries, [], notes).cut(0, "testing")
+    notes = [SPLIT_HERE, *_notes(tree, _Layout(classes), entries, with_test)]
+    return FileSet(["unlabelled"], entries, [], notes)
 
 
 def _layout(tree: Tree) -> _Layout:
@@ -126,11 +128,17 @@ def _class_first(top: Folder) -> _Layout | None:
 def _check_not_domains(tree: Tree, classes: Classes) -> None:
     """Refuses art/cat/ beside photo/cat/ as ambiguous. One shared name, as images/, is not."""
     inner = {
-        top.path: {f.name for f in _unwrapped(top).folders if _has_images(f)} for _, top in classes
+        top.path: {
+            f.name
+            for f in _unwrapped(top).folders
+            if _has_images(f) and not re.fullmatch(MASK, f.name.lower())
+        }
+        for _, top in classes
     }
     counts = Counter(name for names in inner.values() for name in names)
     if len(shared := {name for name, count in counts.items() if count > 1}) > 1:
         tops = [path for path, names in inner.items() if names & shared]
+        tops.sort(key=lambda top: bool(re.fullmatch(MASK, top.name.lower())))
         raise UserError(
             f"In {tree.path}, {quote_few([tree.relative(top) for top in tops])} hold the same "
             f"folders, {quote_few(shared)}, so either may be the classes.\nTo read one domain or "
@@ -145,7 +153,7 @@ def _splits(folder: Folder) -> dict[str, Folder]:
 
 
 def _classes(folder: Folder) -> Classes:
-    return [(each.name, each) for each in folder.folders]
+    return [(class_name(each.name), each) for each in folder.folders]
 
 
 def _unwrapped(folder: Folder) -> Folder:
@@ -185,7 +193,11 @@ def _images(classes: Classes) -> dict[str, dict[Path, str]]:
             f"The class '{name}' has no images in {folder.path}.{only}{more}\n"
             f"Add images, such as JPEG or PNG, or remove the folder.{instead}"
         )
-    return images
+    masks = masks_among([file for files in images.values() for file in files])
+    photos = {
+        n: {f: key for f, key in each.items() if f not in masks} for n, each in images.items()
+    }
+    return {name: files for name, files in photos.items() if files}
 
 
 def _notes(tree: Tree, layout: _Layout, used: list[Entry], with_test: bool) -> list[str]:
@@ -195,6 +207,7 @@ def _notes(tree: Tree, layout: _Layout, used: list[Entry], with_test: bool) -> l
     unread = {file for _, folder in layout.test or [] for file in folder.all_files()}
     unused = inside - {entry.file for entry in used}
     unsupported = {file for file in unused if file.suffix.lower() in _UNSUPPORTED}
+    masks = {file for file in unused if file.suffix.lower() in image_suffixes()}
     outside = set(tree.root.all_files()) - inside - unread
     nested = [entry.name for entry in used if entry.name.count("/") > 1]
 
@@ -205,7 +218,8 @@ def _notes(tree: Tree, layout: _Layout, used: list[Entry], with_test: bool) -> l
     return [
         *([f"Took {count} from folders inside a class: {quote_few(nested)}."] if nested else []),
         *line(unsupported, "picture", "Pillow does not read the format; convert to JPEG or PNG"),
-        *line(unused - unsupported, "file", "not an image"),
+        *line(masks, "mask", "it belongs to an image beside it"),
+        *line(unused - unsupported - masks, "file", "not an image"),
         *line(outside, "file", "in no class folder of the training or the test split"),
         *tree.notes(),
     ]

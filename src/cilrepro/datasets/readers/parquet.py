@@ -12,8 +12,8 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from cilrepro.datasets.class_names import check_spellings, class_name
 from cilrepro.datasets.file_set import SPLIT_HERE, Entry, FileSet, check_count, check_same_classes
-from cilrepro.datasets.holdout import TEST_SHARE
 from cilrepro.datasets.read_options import ReadOptions
 from cilrepro.datasets.readers.folder_tree import Tree
 from cilrepro.datasets.readers.parquet_shards import check_whole, shards_by_split
@@ -62,6 +62,7 @@ def list_parquet(tree: Tree, files: list[Path], options: ReadOptions, with_test:
     if len(classes) == 1 and set(columns.declared) - {columns.label}:  # it may be a placeholder
         possible = list(dict.fromkeys([columns.label, *columns.declared]))
         options.choose_column(shards[0], possible, possible)
+    check_spellings([] if columns.names or options.auxiliary else classes)
     index = {name: label for label, name in enumerate(classes)}
 
     def entries(split: str | None) -> list[Entry]:
@@ -82,8 +83,7 @@ def list_parquet(tree: Tree, files: list[Path], options: ReadOptions, with_test:
         *([f"Skipped {counted(unlabelled, 'row')} (no label)."] if unlabelled else []),
         *skipped([tree.relative(s) for s in unused], "shard", "another split, or no labels"),
     ]
-    images = FileSet(classes, entries("train"), entries(held), notes, partial(_fetch, chosen))
-    return images if held else images.cut(TEST_SHARE, "testing")
+    return FileSet(classes, entries("train"), entries(held), notes, partial(_fetch, chosen))
 
 
 @contextmanager
@@ -158,7 +158,7 @@ def _labels(shard: Path, chosen: ReadOptions) -> list[str | None]:
         if value in names:
             continue
         if not columns.names:
-            names[value] = as_text(str(value))
+            names[value] = class_name(as_text(str(value)))
         elif value in range(len(columns.names)):
             names[value] = columns.names[value]
         elif (text := as_text(str(value))) in columns.names:

@@ -7,9 +7,9 @@ from cilrepro.datasets.summary import quote_few
 from cilrepro.errors import UserError
 
 _WORDS = {
-    "train": "train|training",
-    "test": "test|testing",
-    "validation": "val|valid|validation|dev|eval",
+    "train": "training|train",
+    "test": "testing|test",
+    "validation": "validation|valid|val|dev|eval",
 }
 HELD_OUT = ("test", "validation")  # the first of them that has labels is the test split
 
@@ -43,3 +43,22 @@ def check_one_part(place: Path, names: list[str], split: str) -> None:
             f"Merge them under the name '{split}', or give that name to the one to use. "
             "Image files can also be listed in a manifest."
         )
+
+
+def split_tables(file: Path) -> dict[Path, str]:
+    """The tables that are read with this one, and their splits. The training split's come first.
+
+    Their names differ only in the split, as train.csv and test.csv, or train/a.csv and test/a.csv.
+    """
+
+    def split(path: Path) -> str:
+        return split_of(path.stem, loose=True) or split_of(path.parent.name, loose=True) or ""
+
+    def rest(path: Path) -> str:
+        return re.sub("|".join(_WORDS.values()), "", f"{path.parent.name}/{path.name}".lower())
+
+    up = split_of(file.parent.name, loose=True)
+    others = file.parent.parent.glob("*/*") if up else file.parent.iterdir()
+    found = {e: split(e) for e in sorted(others) if split(file) and rest(e) == rest(file)}
+    training = {path: "train" for path in found if found[path] == "train"}
+    return training | {path: s for path, s in found.items() if s} if training else {file: "train"}

@@ -12,10 +12,22 @@ from cilrepro.core import (
     LinearClassifier,
     Method,
     Phase,
+    Recipe,
+    Request,
     Setup,
     Task,
     Update,
 )
+
+
+class FewShotSettings(FrozenSettings):
+    few_shot: bool = True
+    """Our own guard for classes of few images. It does nothing to large classes of one size."""
+
+    @classmethod
+    def recipe(cls, request: Request) -> Recipe:
+        recipe = super().recipe(request)
+        return recipe | {"few_shot": False} if recipe.get("protocol") == "published" else recipe
 
 
 class FrozenLinear(Method):

@@ -5,8 +5,9 @@ from typing import Self
 import torch
 from pydantic import NonNegativeFloat, PositiveFloat, model_validator
 from torch import Tensor, nn
+from torch.nn.functional import normalize
 
-from cilrepro.core import Method
+from cilrepro.core import Method, require_memory
 
 _CLASSES_AT_ONCE = 10  # bounds the memory of a prediction
 
@@ -57,6 +58,8 @@ class Mahalanobis(nn.Module):
     def __init__(self, classes: int, features: int, settings: ShrinkageSettings) -> None:
         super().__init__()
         self.shrinkage = settings.diagonal_shrinkage, settings.off_diagonal_shrinkage
+        what = f"A covariance for each of {classes:,} classes"  # and a copy in the checkpoint
+        require_memory(12 * classes * features**2, what, "Use fewer classes, or slda.")
         self.register_buffer("centres", torch.zeros(classes, features))
         self.register_buffer("precisions", torch.zeros(classes, features, features))
 
@@ -64,6 +67,11 @@ class Mahalanobis(nn.Module):
         correlation = shrunk_correlation(covariance.double(), *self.shrinkage)
         self.centres[label] = centre
         self.precisions[label] = torch.linalg.pinv(correlation, hermitian=True)
+
+    def drop_covariances(self) -> None:
+        """From now on, a unit point's nearest centre is that with the highest cosine."""
+        self.centres.copy_(normalize(self.centres))
+        self.precisions.copy_(torch.eye(self.precisions.shape[1]))
 
     def forward(self, points: Tensor) -> Tensor:
         distances = []

@@ -10,6 +10,7 @@ import pandas as pd
 
 from cilrepro.evaluation.results import AT_LEAST, AT_MOST
 from cilrepro.evaluation.table import Value, build_table
+from cilrepro.files import write_atomic
 from cilrepro.reporting.analysis.layout import Layout
 from cilrepro.reporting.analysis.provenance import MADE_BY, Provenance
 from cilrepro.reporting.analysis.tolerances import Tolerances
@@ -99,4 +100,4 @@ def cell_files(cells: pd.DataFrame) -> dict[str, str]:
 
 def write_cells(cells: pd.DataFrame, folder: Path) -> None:
     for name, text in cell_files(cells).items():
-        (folder / name).write_bytes(text.encode())
+        write_atomic(folder / name, text.encode())

@@ -176,7 +176,8 @@ def _epochs(specs: list[RunRecord]) -> str:
 def _data(spec: RunRecord) -> str:
     data = spec.data
     sizes = f"{data.train_images:,} training and {data.test_images:,} test images"
-    return f"{data_name(data)} ({sizes})"
+    pixels = "" if data.name in NAMED else f" of {data.size} pixels"
+    return f"{data_name(data)} ({sizes}{pixels})"
 
 
 def _buffer(spec: RunRecord) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from cilrepro.config.experiment import Experiment
+from cilrepro.files import write_atomic
 from cilrepro.reporting.analysis.notes import Notes
 from cilrepro.reporting.escaping import write_csv
 from cilrepro.reporting.render.drawing import FigureData, Plot
@@ -59,7 +60,7 @@ def _save(
     notes += Notes(provenance).on(shown, "the method's default" if table else "the paper")
     caption = " ".join([plot.caption, *plot.remarks(data)])
     tex = figure_float(png.stem, plot.title, [caption, *notes])
-    png.with_suffix(".tex").write_bytes(tex.encode())
+    write_atomic(png.with_suffix(".tex"), tex.encode())
     made_by = pd.DataFrame(map(provenance.made_by, shown), list(shown))
     write_csv(plot.numbers(data).join(made_by, on="experiment"), png.with_suffix(".csv"))
     yield SavedFigure(plot.title, caption, notes, png, list(shown), table)

@@ -7,6 +7,7 @@ from typing import Self
 import pandas as pd
 
 from cilrepro.evaluation.glossary import LABELS, TERMS
+from cilrepro.files import write_atomic
 from cilrepro.reporting.analysis.provenance import MADE_BY, SAMPLE, STALE
 from cilrepro.reporting.escaping import csv_text, markdown, markdown_table
 from cilrepro.reporting.render.blocks import OUTSIDE, PUBLISHED, QUOTED, Block
@@ -67,7 +68,7 @@ class ReportTable:
 
     def write(self, folder: Path) -> None:
         for format in FORMATS:
-            (folder / f"{self.name}.{format}").write_bytes(self.text(format).encode())
+            write_atomic(folder / f"{self.name}.{format}", self.text(format).encode())
 
     def csv(self) -> str:
         return csv_text(_csv_rows(self.cells))

@@ -7,8 +7,8 @@ import torch
 from support import tiny
 from support.jobs import jobs_of
 
+from cilrepro import host
 from cilrepro.launch import local
-from cilrepro.training import host
 
 GIB = 2**30
 

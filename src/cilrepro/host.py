@@ -1,10 +1,13 @@
 """The cores and memory that this process may use, within a container's or a job's limits."""
 
 import os
+import sys
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
+
+from cilrepro.errors import TooLarge
 
 _CGROUPS, _OWN_CGROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 
@@ -22,7 +25,19 @@ def default_threads() -> int:
 def free_memory() -> int:
     """In bytes. psutil sees the whole machine, even from inside a container."""
     used = psutil.Process().memory_info().rss
-    return min([psutil.virtual_memory().available, *(limit - used for limit in _memory_limits())])
+    free = [psutil.virtual_memory().available, *(limit - used for limit in _memory_limits())]
+    if sys.platform == "linux" and (limit := psutil.Process().rlimit(psutil.RLIMIT_AS)[0]) > 0:
+        free.append(limit - psutil.Process().memory_info().vms)  # as from `ulimit -v`
+    return min(free)
+
+
+def require_memory(needed: float, what: str, advice: str) -> None:
+    """Refuses the run, unless so many bytes are free."""
+    if needed > (free := free_memory()):
+        raise TooLarge(
+            f"{what} needs {needed / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} are free.\n"
+            + advice
+        )
 
 
 def _memory_limits() -> list[int]:
