@@ -20,7 +20,8 @@ from cilrepro.store.folder import METRICS, RECORD, RunFolder
 from cilrepro.store.job import Parent
 
 if TYPE_CHECKING:
-    from cilrepro.inference import Classifier
+    from cilrepro.inspection.findings import Findings
+    from cilrepro.serving.classifier import Classifier
 
 __all__ = ["Failed", "Run", "UserError", "load_run", "run"]
 
@@ -51,17 +52,19 @@ class Run:
 
         `task`, from 1, gives the model of that task's end, in a run with `keep_tasks`.
         """
-        from cilrepro.inference import Classifier
+        from cilrepro.serving.classifier import Classifier
 
         task = None if task is None else index(task)
         return Classifier(RunFolder(self.path), device, method, task, backbone)
 
     def extend(
         self,
-        data: str | PathLike[str],
+        data: str | PathLike[str] | None,
         out: str | PathLike[str],
         *,
         classes: Iterable[str] | None = None,
+        rename: Mapping[str, str] | None = None,
+        drop: Iterable[str] = (),
         flip: bool = True,
         label_column: str | None = None,
         skip_unreadable: bool = False,
@@ -71,20 +74,22 @@ class Run:
         backbone: str | PathLike[str] | None = None,
         device: str = "auto",
     ) -> "Run":
-        """Does what `cilrepro extend` does, and returns the new run."""
-        from cilrepro.inference import method_source
+        """Does what `cilrepro extend` does, and returns the new run. `data` may be None."""
         from cilrepro.launch.extend import extend_once
         from cilrepro.launch.local import LaunchOptions
+        from cilrepro.serving.classifier import method_source
 
         names = [classes] if isinstance(classes, str) else classes
         parent = Parent(
             RunFolder(self.path),
             None if names is None else list(map(str, names)),
             None if backbone is None else fspath(backbone),
+            {str(old): str(new) for old, new in (rename or {}).items()},
+            [drop] if isinstance(drop, str) else list(map(str, drop)),
         )
         experiment = Experiment(
             method_source(parent.folder, method),
-            _name_or_path(data),
+            "" if data is None else _name_or_path(data),
             flip=flip,
             read_options=ReadOptions(label_column, bool(skip_unreadable), bool(allow_near_copies)),
             auxiliary=None if auxiliary is None else _name_or_path(auxiliary),
@@ -92,6 +97,56 @@ class Run:
         )
         extend_once(experiment, Path(out), LaunchOptions(1, device))
         return load_run(out)
+
+    def evaluate(
+        self,
+        data: str | PathLike[str],
+        *,
+        label_column: str | None = None,
+        skip_unreadable: bool = False,
+        allow_near_copies: bool = False,
+        method: str | PathLike[str] | None = None,
+        backbone: str | PathLike[str] | None = None,
+        device: str = "auto",
+    ) -> pd.DataFrame:
+        """Does what `cilrepro evaluate` does, and returns a row for each class."""
+        from cilrepro.serving.evaluation import evaluate
+
+        options = ReadOptions(label_column, bool(skip_unreadable), bool(allow_near_copies))
+        return evaluate(
+            self.load_model(device, method, backbone=backbone), _name_or_path(data), options
+        )
+
+    def export(
+        self,
+        out: str | PathLike[str],
+        *,
+        method: str | PathLike[str] | None = None,
+        backbone: str | PathLike[str] | None = None,
+    ) -> None:
+        """Does what `cilrepro export` does."""
+        from cilrepro.serving.classifier import Classifier
+        from cilrepro.serving.export import export
+
+        model = Classifier(RunFolder(self.path), "cpu", method, None, backbone, fp32=True)
+        export(model, Path(out).expanduser())
+
+    def inspect(
+        self,
+        out: str | PathLike[str] | None = None,
+        *,
+        method: str | PathLike[str] | None = None,
+        backbone: str | PathLike[str] | None = None,
+        device: str = "auto",
+    ) -> "Findings":
+        """Does what `cilrepro inspect` does. The result's `tables` hold its CSV files."""
+        from cilrepro.inspection.findings import examine
+        from cilrepro.inspection.page import check_target, write_page
+
+        check_target(target := Path(out).expanduser() if out else self.path / "inspect")
+        findings = examine(RunFolder(self.path), device, method, backbone)
+        findings.page = write_page(findings, target)
+        return findings
 
 
 def _name_or_path(data: str | PathLike[str]) -> str:

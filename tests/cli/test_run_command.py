@@ -40,6 +40,7 @@ def test_a_run_leaves_the_documented_files(cli):
     assert sorted(f.name for f in Path("out").glob("[!.]*")) == [
         *RESULTS,
         "run.json",
+        "score.safetensors",
         "tensorboard",
     ]
     record = json.loads(Path("out/run.json").read_text())

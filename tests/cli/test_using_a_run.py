@@ -60,7 +60,7 @@ def test_predict_prints_path_class_and_score(cli, trained):
     assert [line[:2] for line in lines] == [[f.replace("\t", r"\t"), n] for f, n in names.items()]
     model = trained.load_model()
     pixels = torch.tensor(COLOURS["<b>&x"]).add(15).expand(1, model.size, model.size, 3)
-    assert float(lines[2][2]) == pytest.approx(model(pixels).softmax(dim=1).max().item(), abs=1e-4)
+    assert float(lines[2][2]) == pytest.approx(model.scored(pixels)[1].max().item(), abs=1e-4)
 
 
 def test_predict_names_a_bad_file_and_goes_on(cli, trained, photos):

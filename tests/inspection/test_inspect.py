@@ -90,7 +90,7 @@ def test_a_dump_is_inspected_through_its_project_s_store(done, monkeypatch):
     stored = shutil.copytree("a", f"project/data/runs/{done.record['key']}")
     shutil.move("cache/cilrepro/images", "project/data/images")
     RunFolder(done.path).copy_dump(dump := Path("project/data/quick/train/x/seed-0"), seconds=None)
-    assert found(dump).missing == {} and len(found(dump).tables) == 5
+    assert found(dump).missing == {} and len(found(dump).tables) == 6
     shutil.rmtree(stored)
     reasons = " ".join(found(dump).missing.values())
     assert "it is a dump" in reasons and "leaves it out" in reasons
@@ -139,4 +139,4 @@ def test_the_page_fits_a_phone_even_with_a_long_class_name(cli, done, tmp_path):
     flags += ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
     flags += ["--no-sandbox"] * (os.geteuid() == 0) + [f"--user-data-dir={tmp_path / 'user'}"]
     dom = shell(tmp_path, browser, *flags, "--dump-dom", (tmp_path / "frame.html").as_uri())
-    assert "<title>360,5,1</title>" in dom
+    assert "<title>360,7,1</title>" in dom

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from cilrepro.cli import extend, init, inspect, launch, project, single, tolerances
+from cilrepro.cli import extend, init, inspect, launch, project, serving, single, tolerances
 from cilrepro.errors import exit_on_error
 
 app = typer.Typer(
@@ -13,7 +13,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for commands in (single, extend, inspect, init, project, launch, tolerances):
+for commands in (single, serving, extend, inspect, init, project, launch, tolerances):
     app.add_typer(commands.app)
 
 

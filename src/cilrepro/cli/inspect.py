@@ -16,24 +16,16 @@ app = typer.Typer()
 def inspect(
     folder: Annotated[Path, Argument(metavar="RUN", help="A finished run's folder, or a dump.")],
     out: Annotated[Path | None, Option(help="The page's folder. Default: RUN/inspect.")] = None,
-    method: Annotated[
-        str | None, Option(help="The method's file, for a run that someone else's file made.")
-    ] = None,
+    method: options.MethodFile = None,
     backbone: options.BackboneFile = None,
     device: options.Device = "auto",
 ) -> None:
-    """Say why a run forgets, on one offline page and in CSV files."""
+    """Say why a run forgets and which labels are suspect, on one offline page and in CSV files."""
     from cilrepro.api import load_run
-    from cilrepro.inspection.findings import examine
-    from cilrepro.inspection.page import check_target, write_page
     from cilrepro.inspection.summary import summary
-    from cilrepro.store.folder import RunFolder
 
-    run = RunFolder(load_run(folder).path)
-    check_target(target := out.expanduser() if out else run.path / "inspect")
-    findings = examine(run, device, method, backbone)
-    page = write_page(findings, target)
+    findings = load_run(folder).inspect(out, method=method, backbone=backbone, device=device)
     print(*summary(findings), sep="\n")
     for subject, reason in findings.missing.items():
         print(f"Not shown: {subject[0].lower()}{subject[1:]}. {reason}")
-    print(page)
+    print(findings.page)

@@ -36,6 +36,10 @@ CropWide = Annotated[
 ImageSize = Annotated[
     int | None, Option(help="The side to which your own images are scaled, in pixels.")
 ]
+FinishedRun = Annotated[Path, Argument(metavar="RUN", help="A finished run's folder.")]
+MethodFile = Annotated[
+    str | None, Option(help="The method's file, for a run that someone else's file made.")
+]
 BackboneFile = Annotated[
     Path | None, Option(help="The backbone's file, for a run that someone else's file made.")
 ]

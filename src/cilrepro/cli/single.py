@@ -1,7 +1,6 @@
 """The commands that need no project: they work on one method and one set of images."""
 
 import shlex
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -13,7 +12,7 @@ from cilrepro.cli.options import ONE_RUN
 from cilrepro.config.experiment import Experiment
 from cilrepro.config.profiles import load_profile
 from cilrepro.datasets.read_options import ReadOptions
-from cilrepro.errors import Failed, UserError
+from cilrepro.errors import Failed
 
 app = typer.Typer()
 
@@ -115,28 +114,6 @@ def tune(
         "To train it on all training images, and test it:\n"
         + shlex.join([*words, "--out", str(out / "best")])
     )
-
-
-@app.command(rich_help_panel=ONE_RUN)
-def predict(
-    folder: Annotated[Path, Argument(metavar="DIR", help="A finished run's folder.")],
-    images: Annotated[list[str], Argument(metavar="IMAGE...")],
-    method: Annotated[
-        Path | None, Option(help="The method's file, for a run that someone else's file made.")
-    ] = None,
-    backbone: options.BackboneFile = None,
-    device: options.Device = "auto",
-) -> None:
-    """Print each image's path, class and score, separated by tabs."""
-    from cilrepro.api import load_run
-
-    model, problems = load_run(folder).load_model(device, method, backbone=backbone), list[str]()
-    escapes = str.maketrans({"\t": r"\t", "\n": r"\n", "\r": r"\r"})
-    sys.stdout.reconfigure(errors="surrogateescape")  # type: ignore[union-attr]
-    for path, name, score in model.guesses(images, problems.append):
-        print(path.translate(escapes), name.translate(escapes), f"{score:.4f}", sep="\t")
-    if problems:
-        raise UserError("\n".join(problems))
 
 
 @app.command(rich_help_panel=ONE_RUN)

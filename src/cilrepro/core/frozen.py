@@ -15,6 +15,7 @@ from cilrepro.weights.info import is_external
 from cilrepro.weights.pinned import VIT_BASE, VIT_SMALL
 
 _CHUNK = 256  # images in memory at once
+_FEW = 4  # fewer images are not worth the extractor's batches, unless they are cached
 
 
 class FrozenSettings(Method.Settings):
@@ -53,7 +54,7 @@ class FrozenNetwork(nn.Module):
         return super().train(False)
 
     def forward(self, images: Tensor) -> Tensor:
-        return self._features(images, "Features of test images", 0, len(images))
+        return self._features(images, "Features of test images", 0, images.shape[0])
 
     def batches(self, task: Task) -> Iterator[tuple[Tensor, Tensor]]:
         """The features and labels of a task's unaugmented images, in order, a batch at a time."""
@@ -64,7 +65,9 @@ class FrozenNetwork(nn.Module):
 
     def _features(self, images: Tensor, title: str, before: int, total: int) -> Tensor:
         source = self._setup.external
-        if source is None or images.requires_grad or not len(images):
+        if source is None or images.requires_grad or torch.compiler.is_exporting():
+            return self.network.features(images)
+        if len(images) < (1 if source.feature_cache else _FEW):
             return self.network.features(images)
         if (device := self.network.scale.device) not in self._extractors:
             size, cache = self._setup.pixels.size, source.feature_cache

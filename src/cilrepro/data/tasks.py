@@ -38,7 +38,7 @@ def image_format(data: ImageSet) -> ImageFormat:
 
 
 def class_counts(split: Split, classes: list[int]) -> list[int]:
-    return np.bincount(split.labels, minlength=max(classes) + 1)[classes].tolist()
+    return np.bincount(split.labels, minlength=max(classes, default=0) + 1)[classes].tolist()
 
 
 def select(
@@ -48,7 +48,7 @@ def select(
 
     They move to the device, unless the set is memory-mapped.
     """
-    rows = np.concatenate([np.flatnonzero(split.labels == label) for label in classes])
+    rows = np.concatenate([np.flatnonzero(split.labels == label) for label in classes or [-1]])
     labels = first + np.repeat(np.arange(len(classes)), class_counts(split, classes))
     images = (
         torch.from_numpy(split.images[rows]).to(device)

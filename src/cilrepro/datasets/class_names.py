@@ -23,3 +23,13 @@ def check_spellings(names: Iterable[str]) -> None:
                 f"The classes '{other}' and '{name}' differ only in case.\n"
                 f"If they are one class, write '{other}' for both. If not, rename '{name}'."
             )
+
+
+def names_in_run(offered: list[str], known: list[str]) -> dict[str, str]:
+    """For each class of a set, the name under which a run knows it, or else its own."""
+    names = {class_name(name): name for name in known} | {name: name for name in known}
+    others = {name.casefold(): name for name in names if name not in offered}
+    for name in offered:
+        if name not in names and name.casefold() in others:
+            check_spellings([others[name.casefold()], name])
+    return {name: names.get(name, name) for name in offered}

@@ -14,7 +14,7 @@ from cilrepro.datasets.memmap import MemmapImages
 from cilrepro.datasets.scaling import Scaling
 from cilrepro.datasets.summary import statistics
 from cilrepro.errors import UserError
-from cilrepro.files import digest, write_atomic
+from cilrepro.files import digest, read_json, write_atomic, write_json
 from cilrepro.settings import FrozenModel
 
 SPLITS = ("train", "test")
@@ -87,6 +87,17 @@ class DatasetInfo(FrozenModel):
         """The pixel files of a memory-mapped set, by split."""
         return {s: folder / f"{self.fingerprint}.{s}.npy" for s in SPLITS if self.mapped}
 
+    def file_names(self, folder: Path) -> dict[str, list[str]]:
+        """By split, each image's name in the user's set. Empty if the source has no names."""
+        file = self.file(folder).with_suffix(".names")
+        return read_json(file) if file.exists() else {}
+
+    def keep_names(self, folder: Path, names: Sequence[str], orders: list[np.ndarray]) -> None:
+        """`names` has the training split's first, and `orders` the stored order of each split."""
+        starts = zip(SPLITS, (0, self.train_images), orders, strict=True)
+        stored = {part: [names[start + row] for row in order] for part, start, order in starts}
+        write_json(self.file(folder).with_suffix(".names"), stored)
+
     def load(self, folder: Path) -> ImageSet:
         """The pixels, sorted by class."""
         arrays = load_file(self.file(folder))
@@ -111,13 +122,14 @@ def store(
 ) -> DatasetInfo:
     """Writes a set into `folder`, under a fingerprint of its content.
 
-    `notes` and the images' names, the training split's first, go into the summary alone.
+    `notes` and the images' `names`, the training split's first, do not enter the fingerprint.
     """
     splits, arrays = {"train": images.train, "test": images.test}, {}
+    orders = []
     hashes = {part: _hashes(split) for part, split in splits.items()}
     for part, split in splits.items():
         # By class, then by content, so that no result depends on a source's row order.
-        order = np.lexsort((np.array(hashes[part]), split.labels))
+        orders.append(order := np.lexsort((np.array(hashes[part]), split.labels)))
         arrays[f"{part}.images"] = split.images[order]
         arrays[f"{part}.labels"] = split.labels[order].astype(np.int64)
     content = {key: (a.shape, hashlib.sha256(a.data).hexdigest()) for key, a in arrays.items()}
@@ -130,6 +142,8 @@ def store(
         min_area=images.min_area,
         **statistics(images.classes, images.size, labels, hashes, notes, names),
     )
+    if names:
+        info.keep_names(folder, names, orders)
     write_atomic(info.file(folder), save(arrays, metadata=FORMAT))
     return info
 

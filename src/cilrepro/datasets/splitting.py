@@ -39,7 +39,7 @@ def settled(
         groups |= zip(entries, copy_groups(hashes).tolist(), strict=True)
         _check_classes(name, files.classes, groups)
         files = replace(files, notes=files.notes + _on_copies(name, sound, groups))
-    if files.unsplit:
+    if files.unsplit and options.hold_out:
         files = _cut(files, TEST_SHARE if files.classes[1:] or not options.auxiliary else 0, groups)
     files = without(failed, files)
     if share:

@@ -65,6 +65,7 @@ def store_mapped(name: str, files: FileSet, folder: Path) -> DatasetInfo:
             partial[part].replace(file)
     finally:
         _remove(partial)
+    info.keep_names(folder, files.names, [labels[part].argsort(kind="stable") for part in SPLITS])
     arrays = {f"{part}.labels": np.sort(labels[part]) for part in SPLITS}
     write_atomic(info.file(folder), save(arrays, metadata=FORMAT))
     return info

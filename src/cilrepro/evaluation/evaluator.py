@@ -1,6 +1,6 @@
 """Counts the test images that a method classifies correctly. It changes no state."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import torch
 from torch import Tensor
@@ -26,9 +26,11 @@ class Evaluator:
         class_counts: list[int],
         task_sizes: list[int],
         totals: list[int] | None = None,
+        dropped: Sequence[int] = (),
     ) -> None:
         """`test` is sorted by task. `totals` has each task's images, in place of `class_counts`."""
         self._test, self._tasks = test, class_ranges(task_sizes)
+        self._dropped = torch.tensor(dropped, dtype=torch.int64, device=test.labels.device)
         self.totals = totals or [sum(class_counts[classes]) for classes in self._tasks]
         self._batch = batch_size(test.images.shape[1] * test.images.shape[2], test.labels.is_cuda)
 
@@ -42,7 +44,7 @@ class Evaluator:
         classes, end = self._tasks[tasks - 1].stop, sum(self.totals[:tasks])
         starts = range(0, end, self._batch)
         batches = (self._test.images[start : min(start + self._batch, end)] for start in starts)
-        guesses = [predict(images)[..., :classes].argmax(dim=-1) for images in batches]
+        guesses = [self._kept(predict(images))[..., :classes].argmax(dim=-1) for images in batches]
         hits = torch.cat(guesses, dim=-1) == self._test.labels[:end]
         by_task = hits.split(self.totals[:tasks], dim=-1)
         return torch.stack([task.sum(dim=-1) for task in by_task], dim=-1)
@@ -63,9 +65,15 @@ class Evaluator:
         if device.type == "cuda":  # a copy from pageable memory would wait too
             rows = rows.pin_memory().to(device, non_blocking=True)
         scores = torch.cat([predict(self._test.images[part]) for part in rows.split(self._batch)])
-        scores, labels = scores[:, : self._tasks[tasks - 1].stop], self._test.labels[rows, None]
+        scores, labels = (
+            self._kept(scores)[:, : self._tasks[tasks - 1].stop],
+            self._test.labels[rows, None],
+        )
         rival = scores.scatter(1, labels, -torch.inf).amax(dim=1)
         margins = scores.gather(1, labels)[:, 0] - rival
         hits = scores.argmax(dim=1) == labels[:, 0]
         hits, margins = torch.stack([hits.float(), margins.float()]).cpu()[:, :count]
         return hits.bool(), margins
+
+    def _kept(self, scores: Tensor) -> Tensor:
+        return scores.index_fill(-1, self._dropped, -torch.inf) if len(self._dropped) else scores

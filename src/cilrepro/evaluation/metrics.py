@@ -38,7 +38,7 @@ def compute_metrics(accuracy: pd.DataFrame, curve: pd.DataFrame) -> dict[str, fl
     metrics["fa_sigma"] = matrix[-1][tested].std()  # Eq. 7
     if len(matrix) == len(matrix[-1]):  # not so for joint training
         metrics |= {"aia": seen.mean(), "first_task_acc": matrix[:, 0].mean()}
-    if len(matrix) > 1:
+    if len(matrix) > 1 and tested[:-1].any():
         if tested[1:].any():
             metrics["new_task_acc"] = matrix.diagonal()[1:][tested[1:]].mean()
         metrics["forgetting"] = (matrix.diagonal() - matrix[-1])[:-1][tested[:-1]].mean()
@@ -52,7 +52,7 @@ def _lowest(matrix: np.ndarray, curve: pd.DataFrame) -> np.ndarray:
     lowest = np.array([matrix[j + 1 :, j].min() for j in range(len(matrix) - 1)])
     tasks = curve["task"].to_numpy(int)
     later = curve["during_task"].to_numpy() > tasks
-    np.minimum.at(lowest, tasks[later] - 1, percent(curve)[later])
+    np.fmin.at(lowest, tasks[later] - 1, percent(curve)[later])
     return lowest
 
 

@@ -14,16 +14,18 @@ from cilrepro.data.images import Images
 from cilrepro.errors import UserError, first_few
 from cilrepro.evaluation.metrics import percent
 from cilrepro.files import read_json
-from cilrepro.inference import Classifier
 from cilrepro.inspection import measures
 from cilrepro.inspection.cost import cost
+from cilrepro.inspection.suspects import suspects
+from cilrepro.serving.classifier import Classifier, File
 from cilrepro.store.counts import Counts
 from cilrepro.store.folder import METRICS, MODEL, RunFolder
 from cilrepro.store.spec import RunSpec
+from cilrepro.training.backbones import feature_cache
 from cilrepro.training.hardware import find_device
-from cilrepro.training.task_sequence import labelled
+from cilrepro.training.task_sequence import task_splits
 
-TABLES = ("task_accuracy", "confusion", "classes", "drift", "cost")
+TABLES = ("task_accuracy", "confusion", "classes", "drift", "cost", "suspects")
 SCORES = "Accuracy with the task known, confusion"
 DRIFT = "Drift of features"
 _DRIFT_COLUMNS = ["after_task", "task", "cosine_to_previous", "cka_to_previous"]
@@ -38,19 +40,24 @@ class Findings:
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)  # by a name in TABLES
     missing: dict[str, str] = field(default_factory=dict)  # the reason, by what is not shown
     notes: list[str] = field(default_factory=list)
+    thumbnails: list[str] = field(default_factory=list)  # of the first suspects
+    page: Path | None = None
 
 
 def examine(
-    run: RunFolder, device: str, source: str | None, backbone: Path | None = None
+    run: RunFolder, device: str, source: File | None, backbone: File | None = None
 ) -> Findings:
     """`run` is finished. `source` and `backbone` are files that the user named."""
-    place, counts, spec = find_device(device), Counts.read(run.path), run.spec()
+    find_device(device)
+    counts, spec = Counts.read(run.path), run.spec()
     found, run = Findings(spec, run.record(), read_json(run.path / METRICS)), _with_model(run)
     accuracy = counts.accuracy[["after_task", "task", "correct", "total"]]
     found.tables["task_accuracy"] = accuracy.assign(
         accuracy=percent, accuracy_task_known=float("nan")
     )
-    load = partial(Classifier, run, device, source, backbone=backbone)
+    places = find_prepared((data for data, _ in spec.task_images()), run.path)
+    cache = next(map(feature_cache, places.values()), None)
+    load = partial(Classifier, run, device, source, backbone=backbone, cache=cache)
     try:
         model = load()
     except UserError as error:
@@ -61,8 +68,9 @@ def examine(
     found.tables["cost"] = cost(run, counts.curve, model.method if model else None)
     if run.record().get("seconds") is None:
         found.missing["Time"] = "This dump leaves it out. The run's own folder has it."
-    if model and (tests := _test_images(found, run, place)):
+    if model and (tests := _test_images(found, places)):
         _measure(found, _models(found, run, model, load), tests)
+        found.tables["suspects"], found.thumbnails = suspects(model, places)
     return found
 
 
@@ -77,16 +85,11 @@ def _with_model(run: RunFolder) -> RunFolder:
     return run
 
 
-def _test_images(found: Findings, run: RunFolder, device: torch.device) -> dict[int, Images]:
+def _test_images(found: Findings, places: dict[str, Path]) -> dict[int, Images]:
     tasks = found.spec.task_images()
-    places = find_prepared([data for data, _ in tasks], run.path)
     infos = {data.fingerprint: data for data, _ in tasks}
-    sets = {key: infos[key].load(folder) for key, folder in places.items()}
-    tests = {
-        task: labelled(images, images.test, names, found.spec.class_order, device)
-        for task, (data, names) in enumerate(tasks, 1)
-        if (images := sets.get(data.fingerprint))
-    }
+    splits = enumerate(task_splits(found.spec, places, "test"), 1)
+    tests = {task: images for task, images in splits if images is not None}
     if gone := [task for task in range(1, len(tasks) + 1) if task not in tests]:
         which = f", for {_tasks(gone)}" if tests else ""
         names = first_few([f"'{data.name}'" for key, data in infos.items() if key not in places])
@@ -134,7 +137,7 @@ def _measure(found: Findings, models: _Models, tests: dict[int, Images]) -> None
     sizes, with_features = found.spec.task_sizes, bool(models.earlier)
     if with_features:
         try:
-            models.final.scores_and_features(next(iter(tests.values())).images[:2])
+            models.final.outputs_and_features(next(iter(tests.values())).images[:2])
         except UserError as error:
             with_features, found.missing[DRIFT] = False, str(error)
     rows, drift, seen = [], [], dict[tuple[int, int], torch.Tensor | None]()

@@ -9,8 +9,8 @@ from torch.nn.functional import cosine_similarity
 
 from cilrepro.data.images import Images
 from cilrepro.evaluation.evaluator import batch_size
-from cilrepro.inference import Classifier
 from cilrepro.models.norms import fold_batch_norm
+from cilrepro.serving.classifier import Classifier
 
 DRIFT_IMAGES = 500  # the most of one task's images whose features are compared
 
@@ -34,10 +34,11 @@ def answer(model: Classifier, test: Images, with_features: bool) -> Answers:
         for start in range(0, count, size):
             images = test.images[start : start + size]
             if with_features:
-                scores, rows = model.scores_and_features(images)
+                scores, rows = model.outputs_and_features(images)
                 features.append(rows[-start % spacing :: spacing].cpu().clone())
             else:
-                scores = model(images)
+                scores = model.outputs(images)
+            scores = scores.cpu()
             guesses.append(scores.argmax(dim=1))
             in_task.append(own[scores[:, own].argmax(dim=1)])
     kept = torch.cat(features) if features else None

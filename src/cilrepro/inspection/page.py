@@ -12,6 +12,7 @@ from cilrepro.inspection.figures import accuracy_lines, heatmap
 from cilrepro.inspection.findings import TABLES, Findings
 from cilrepro.inspection.measures import DRIFT_IMAGES
 from cilrepro.inspection.summary import by_task, summary
+from cilrepro.inspection.suspects import MOST_IMAGES
 
 PAGE = "index.html"
 _MARK = b'<meta name="generator" content="cilrepro inspect">'
@@ -42,6 +43,7 @@ def write_page(found: Findings, folder: Path) -> Path:
         tasks=by_task(found),
         figures=_figures(found),
         drift_images=DRIFT_IMAGES,
+        most_images=MOST_IMAGES,
     )
     folder.mkdir(parents=True, exist_ok=True)
     write_atomic(folder / PAGE, page.encode(errors="xmlcharrefreplace"))
@@ -78,5 +80,9 @@ def _csv(table: pd.DataFrame) -> bytes:
         cells = [f"'{v}" if re.match(r"[\t\r]|\s*[=+@-]", str(v)) else v for v in column]
         return pd.Series(cells, column.index, object)
 
-    names = {k: as_text(table[k]) for k in ("class", "mistaken_for", "part") if k in table}
+    names = {
+        k: as_text(table[k])
+        for k in ("class", "mistaken_for", "part", "image", "looks_like")
+        if k in table
+    }
     return table.assign(**names).round(4).to_csv(index=False).encode(errors="backslashreplace")

@@ -4,6 +4,8 @@ import pandas as pd
 
 from cilrepro.inspection.findings import Findings
 
+_KEPT = 0.9  # a similarity from which features count as unchanged
+
 
 def by_task(found: Findings) -> pd.DataFrame:
     """For each task: `learned` and `final` accuracy, and both with the task known."""
@@ -21,6 +23,47 @@ def by_task(found: Findings) -> pd.DataFrame:
 
 
 def summary(found: Findings) -> list[str]:
+    return [*_forgetting(found), *_drift(found), *_confused(found), *_suspects(found)]
+
+
+def _drift(found: Findings) -> list[str]:
+    if "drift" not in found.tables:
+        return []
+    table = found.tables["drift"]
+    last = table[table["after_task"] == table["after_task"].max()]
+    if (means := last[["cosine_to_learned", "cka_to_learned"]].mean()).isna().any():
+        return []
+    cosine, cka = means
+    if cka < _KEPT:
+        verdict = "have changed their layout, so the network itself has forgotten"
+    elif cosine < _KEPT:
+        verdict = "have moved together, so a classifier that follows them could win accuracy back"
+    else:
+        verdict = "have hardly moved, so any loss lies in the classifier"
+    return [f"The old tasks' features {verdict} (cosine {cosine:.2f}, CKA {cka:.2f})."]
+
+
+def _confused(found: Findings) -> list[str]:
+    if "classes" not in found.tables:
+        return []
+    worst = found.tables["classes"].query("times > 0").nlargest(3, "times").to_dict("records")
+    pairs = [
+        f"'{r['class']}' for '{r['mistaken_for']}' ({r['times']} of {r['total']})" for r in worst
+    ]
+    return [f"Most often, it takes {', '.join(pairs)}."] if pairs else []
+
+
+def _suspects(found: Findings) -> list[str]:
+    if (table := found.tables.get("suspects")) is None or table.empty:
+        return []
+    first = table.iloc[0]
+    return [
+        f"Suspect labels: {len(table):,}. The clearest is {first['image']}, which looks like "
+        f"'{first['looks_like']}'."
+    ]
+
+
+def _forgetting(found: Findings) -> list[str]:
     """Means weigh tasks equally, as the metric `forgetting` does."""
     tasks, last = by_task(found), len(found.spec.task_sizes)
     if last == 1 or tasks["learned"].iloc[:-1].isna().all():

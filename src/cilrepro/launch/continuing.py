@@ -18,7 +18,7 @@ from cilrepro.training.backbones import for_extension
 from cilrepro.training.checkpoint import Checkpoint, Position
 from cilrepro.training.hardware import Hardware
 from cilrepro.training.runner import Runner
-from cilrepro.training.task_sequence import Continuation
+from cilrepro.training.task_sequence import Continuation, task_sets
 
 
 def continued_runner(
@@ -27,11 +27,7 @@ def continued_runner(
     spec, record, model = job.spec, parent.folder.record(), parent.folder.path / MODEL
     if checksum(model) != spec.extends[-1].model:
         raise UserError(f"{model} changed while this run waited. Start it again.")
-    tasks = spec.task_images()
-    infos = {data.fingerprint: data for data, _ in tasks}
-    sets = {
-        key: data.load(parent.places[key]) for key, data in infos.items() if key in parent.places
-    }
+    sets = task_sets(spec, parent.places)
     position = Position(
         task=len(spec.task_sizes) - 1,
         step=int(Counts.read(parent.folder.path).curve["step"].max()),
@@ -44,13 +40,15 @@ def continued_runner(
         spec.class_order,
         spec.task_sizes,
         spec.class_counts_after(),
-        [names for _, names in tasks],
-        [sets.get(data.fingerprint) for data, _ in tasks],
+        [spec.kept(names) for _, names in spec.task_images()],
+        sets,
+        [spec.class_order.index(name) for name in spec.dropped],
     )
     loose = (
         spec.auxiliary.load(parent.places[spec.auxiliary.fingerprint]) if spec.auxiliary else None
     )
-    kind, data = load_method(job.source), sets[spec.data.fingerprint]
+    kind, data = load_method(job.source), sets[-1]
+    assert data
     external = for_extension(
         spec, parent.folder, parent.places[spec.data.fingerprint], parent.backbone
     )

@@ -5,88 +5,83 @@ from pathlib import Path
 
 from cilrepro.config.code_hash import code_hash
 from cilrepro.config.experiment import Experiment
-from cilrepro.config.prepared import current_catalogue, find_prepared
+from cilrepro.config.prepared import current_catalogue, find_prepared, read_like
 from cilrepro.datasets.class_names import class_name
 from cilrepro.datasets.images import DatasetInfo
 from cilrepro.errors import UserError, first_few, unknown
-from cilrepro.inference import Classifier
 from cilrepro.launch import extend_checks as checks
+from cilrepro.launch.class_edits import copy_run, edited
 from cilrepro.launch.local import LaunchOptions, launch
 from cilrepro.launch.single import check_outside_images
 from cilrepro.launch.unmet import Offer
 from cilrepro.own_files import hashes, method_files
+from cilrepro.serving.classifier import Classifier, give_score
 from cilrepro.store.checksums import checksum
 from cilrepro.store.folder import MODEL, RunFolder
 from cilrepro.store.job import Job, Parent
 from cilrepro.store.met_images import met_images
+from cilrepro.store.record import RunRecord
 from cilrepro.store.spec import EarlierRun, RunSpec
 from cilrepro.training.hardware import find_device
 
 
 def extend_once(experiment: Experiment, out: Path, options: LaunchOptions) -> None:
-    """`experiment.method` is the parent's method, or the file to load that from."""
+    """`experiment.method` is the parent's method, or the file to load that from.
+
+    Without `experiment.data`, it only renames and drops classes.
+    """
     assert experiment.parent
     parent, source, folder = experiment.parent, experiment.method, RunFolder(out.expanduser())
     if folder.path.resolve().is_relative_to(parent.folder.path.resolve()):
         raise UserError(f"extend never changes {parent.folder.path}. Choose a folder outside it.")
-    check_outside_images(folder.path, experiment.data)
+    if not (experiment.data or parent.rename or parent.drop):
+        raise UserError("There is nothing to do. Give --data, --rename or --drop.")
     find_device(options.device)
     parent.folder.verify()
-    before = parent.folder.spec()
-    method = Classifier(parent.folder, "cpu", source, backbone=parent.backbone).method
-    checks.check_method(method, before.method)
-    whole, cache = _read(experiment, before), current_catalogue().images
-    print(*whole.summary, sep="\n")
-    sets = {data.fingerprint: data for data, _ in before.task_images()}
-    places = find_prepared(sets.values(), parent.folder.path)
-    offer = Offer(whole, cache, before, met_images(before, parent.folder, places))
-    near = not experiment.read_options.allow_near_copies
-    images, chosen = offer.unmet(_chosen(parent.classes, whole), near)
-    if images is not whole:
-        print(images.summary[2])
-    spec = _spec(source, parent, images, chosen, _auxiliary(experiment, before))
-    for key in sets.keys() - places.keys():
-        places |= {key: found} if (found := offer.restore(sets[key])) else {}
-    places |= find_prepared(filter(None, [spec.auxiliary]), parent.folder.path)
-    places[images.fingerprint] = cache
-    checks.check_task(method, spec, places)
-    if near:
-        checks.check_all_noted(spec, offer.met)
+    before = edited(parent.folder.spec(), parent)
+    model = Classifier(parent.folder, "cpu", source, backbone=parent.backbone)
+    if not experiment.data:
+        return copy_run(parent.folder, before, folder)
+    check_outside_images(folder.path, experiment.data)
+    checks.check_method(model.method, before.method)
+    spec, places = _next_task(experiment, parent, before)
+    checks.check_task(model.method, spec, places)
     folder.check_usable(spec)
     if source.endswith(".py") and not folder.finished:
-        checks.check_growth(method, spec)
+        checks.check_growth(model.method, spec)
     print(f"{before.method} on {spec.describe()}", flush=True)
     print(f"Its classes: {first_few(spec.taught)}", flush=True)
     job = Job(
         before.method, spec, folder, parent=replace(parent, places=places), method_file=source
     )
-    launch([job], places[images.fingerprint], options)
+    launch([job], places[spec.data.fingerprint], options)
+    give_score(folder, options.device, source, places, model, parent.backbone)
 
 
-def _read(experiment: Experiment, before: RunSpec) -> DatasetInfo:
-    """The new images, with the run's size, scaling and augmentation."""
-    old = before.data
-    options = replace(
-        experiment.read_options,
-        fewest_classes=1,
-        backbone_size=old.size if before.backbone else None,
-        scaling=old.scaling,
-        crop_wide=old.scaling.crop_wide,
+def _next_task(
+    experiment: Experiment, parent: Parent, before: RunRecord
+) -> tuple[RunSpec, dict[str, Path]]:
+    """The extension's spec, and by fingerprint, the folder of each of its sets that is at hand."""
+    old, near = before.data, not experiment.read_options.allow_near_copies
+    whole, cache = read_like(before, experiment.data, experiment.read_options)
+    print(*whole.summary, sep="\n")
+    mirror = old.mirror and whole.mirror and experiment.flip
+    whole = whole.model_copy(
+        update={"shift": old.shift, "min_area": old.min_area, "mirror": mirror}
     )
-    try:
-        new = current_catalogue().prepare(experiment.data, old.size, options)
-    except UserError as error:
-        if "has a fixed size" not in (cause := str(error).partition("\n")[0]):
-            raise
-        raise UserError(f"{cause}\nThat is the run's size. Give the images as files.") from None
-    if (new.short_side or new.size) != (old.short_side or old.size):
-        raise UserError(
-            f"The run crops {old.size} pixels from images of {old.short_side or old.size}, and "
-            f"{experiment.data} is read at {new.short_side or new.size}. The model would see its "
-            "objects at another scale.\nTrain a new run on all classes."
-        )
-    mirror = old.mirror and new.mirror and experiment.flip
-    return new.model_copy(update={"shift": old.shift, "min_area": old.min_area, "mirror": mirror})
+    sets = {data.fingerprint: data for data, _ in before.task_images()}
+    places = find_prepared(sets.values(), parent.folder.path)
+    offer = Offer(whole, cache, before, met_images(before, parent.folder, places), parent.rename)
+    images, chosen = offer.unmet(_chosen(parent.classes, whole), near)
+    if images is not whole:
+        print(images.summary[2])
+    spec = _spec(experiment.method, parent, before, images, chosen, _auxiliary(experiment, before))
+    if near:
+        checks.check_all_noted(spec, offer.met)
+    for key in sets.keys() - places.keys():
+        places |= {key: found} if (found := offer.restore(sets[key])) else {}
+    places |= find_prepared(filter(None, [spec.auxiliary]), parent.folder.path)
+    return spec, places | {images.fingerprint: cache}
 
 
 def _auxiliary(experiment: Experiment, before: RunSpec) -> DatasetInfo | None:
@@ -99,17 +94,21 @@ def _auxiliary(experiment: Experiment, before: RunSpec) -> DatasetInfo | None:
 
 
 def _spec(
-    source: str, parent: Parent, data: DatasetInfo, chosen: list[str], auxiliary: DatasetInfo | None
+    source: str,
+    parent: Parent,
+    before: RunRecord,
+    data: DatasetInfo,
+    chosen: list[str],
+    auxiliary: DatasetInfo | None,
 ) -> RunSpec:
     """The parent's settings hold on, so only the split into tasks is resolved anew."""
-    before = parent.folder.spec()
     old = set(before.class_order)
     order = before.class_order + [name for name in chosen if name not in old]
     sizes = [*before.task_sizes, len(order) - len(old)]
     split = {"tasks": len(sizes), "classes": len(order), "first_task": None, "task_sizes": sizes}
     flags = split | {"class_order": order} | ({"auxiliary": auxiliary.name} if auxiliary else {})
     last = EarlierRun(
-        key=before.key,
+        key=parent.folder.spec().key,
         model=checksum(parent.folder.path / MODEL),
         tasks=len(before.task_sizes),
         class_counts=before.class_counts,

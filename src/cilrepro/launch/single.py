@@ -13,7 +13,8 @@ from cilrepro.datasets.images import DatasetInfo
 from cilrepro.datasets.named import NAMED
 from cilrepro.errors import UserError
 from cilrepro.launch.local import LaunchOptions, fetch_backbones, launch, warn_without_gpu
-from cilrepro.store.folder import RunFolder
+from cilrepro.serving.classifier import give_score
+from cilrepro.store.folder import MODEL, RunFolder
 from cilrepro.store.job import Job
 from cilrepro.store.spec import RunSpec
 from cilrepro.training.hardware import find_device
@@ -46,6 +47,8 @@ def run_spec(
     _advise(experiment, spec)
     warn_without_gpu(profile, jobs, options)
     launch(jobs, catalogue.images, options)
+    if (folder.path / MODEL).exists():
+        give_score(folder, options.device, method, {spec.data.fingerprint: catalogue.images})
 
 
 def _advise(experiment: Experiment, spec: RunSpec) -> None:

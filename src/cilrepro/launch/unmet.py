@@ -1,5 +1,7 @@
 """Leaves an extension only the images that its run has not met, under the run's class names."""
 
+import shlex
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -8,7 +10,7 @@ import numpy as np
 import pandas as pd
 from safetensors.numpy import save
 
-from cilrepro.datasets.class_names import check_spellings, class_name
+from cilrepro.datasets.class_names import names_in_run
 from cilrepro.datasets.images import FORMAT, SPLITS, DatasetInfo, ImageSet, Split, store
 from cilrepro.errors import UserError, counted
 from cilrepro.files import write_atomic
@@ -24,13 +26,15 @@ class Offer:
     folder: Path  # of the prepared images
     before: RunSpec
     met: pd.DataFrame
+    renames: Mapping[str, str]  # of this extension. The images may still have the old names
 
     def unmet(self, classes: list[str], near: bool) -> tuple[DatasetInfo, list[str]]:
         """A set without the images that the run has met, and those of `classes` that it teaches."""
-        chosen = [self._names[name] for name in classes]
+        chosen = self.before.kept([self._names[name] for name in classes])
         rows = self._rows[self._rows["class"].isin(chosen)]
         fresh = rows[~among(rows, self.met, near)]
-        if len(fresh) == len(rows) and chosen == classes:
+        self._check_not_renamed(rows)
+        if len(fresh) == len(rows) and set(chosen) <= set(classes) and chosen:
             return self.data, chosen
         trained = set(fresh.loc[fresh["split"] == "train", "class"])
         if not (taught := [name for name in chosen if name in trained]):
@@ -45,7 +49,10 @@ class Offer:
             "test a class with nothing new to learn."
         ]
         images = replace(self._images, classes=taught, train=train, test=test)
-        stored = store(self.data.name, images, self.folder, notes)
+        files = self.data.file_names(self.folder)
+        parts = (used[used["split"] == part] for part in SPLITS if files)
+        names = [files[row.split][row.row] for each in parts for row in each.itertuples()]
+        stored = store(self.data.name, images, self.folder, notes, names)
         return stored.model_copy(update={"scaling": self.data.scaling}), taught
 
     def restore(self, gone: DatasetInfo) -> Path | None:
@@ -61,7 +68,10 @@ class Offer:
         if set(tasks) - set(wanted["task"]) or not tests["pixels"].isin(here.index).all():
             return None
         test = self._split(
-            here.loc[tests["pixels"]].assign(**{"class": tests["class"].to_numpy()}), gone.classes
+            here.loc[tests["pixels"]].assign(
+                **{"class": np.array(self.before.class_order)[tests["class"]]}
+            ),
+            gone.classes,
         )
         arrays = {"test.images": test.images[:], "test.labels": test.labels}
         arrays |= {name.replace("test", "train"): array[:0] for name, array in arrays.items()}
@@ -69,6 +79,18 @@ class Offer:
         (folder := self.folder / "restored" / self.before.key).mkdir(parents=True, exist_ok=True)
         write_atomic(gone.file(folder), save(arrays, metadata=FORMAT))
         return folder
+
+    def _check_not_renamed(self, rows: pd.DataFrame) -> None:
+        """Refuses a new name for the images of an old class that the folder no longer has."""
+        known = self.before.class_order
+        new = rows[~rows["class"].isin(known)].merge(self.met, on="pixels", suffixes=("", "_then"))
+        for (name, label), count in new.value_counts(["class", "class_then"]).items():
+            gone = known[label] not in [*self._names.values(), *self.before.dropped]
+            if gone and 2 * count > (self.met["class"] == label).sum():
+                raise UserError(
+                    f"The run knows the images of '{name}' as '{known[label]}'.\n"
+                    f"Add --rename {shlex.quote(f'{known[label]}={name}')}, or rename the class."
+                )
 
     def _split(self, rows: pd.DataFrame, classes: list[str]) -> Split:
         images = np.empty((len(rows), self.data.size, self.data.size, 3), np.uint8)
@@ -93,10 +115,7 @@ class Offer:
     @cached_property
     def _names(self) -> dict[str, str]:
         """The run's name for each class of the images."""
-        known = {class_name(name): name for name in self.before.class_order}
-        known |= {name: name for name in self.before.class_order}
-        others = {name.casefold(): name for name in known if name not in self.data.classes}
-        for name in self.data.classes:
-            if name not in known and name.casefold() in others:
-                check_spellings([others[name.casefold()], name])
-        return {name: known.get(name, name) for name in self.data.classes}
+        names = names_in_run(self.data.classes, self.before.class_order)
+        return names | {
+            old: new for old, new in self.renames.items() if old in names and new not in names
+        }

@@ -30,7 +30,7 @@ class Network(nn.Module):
         super().__init__()
         self.backbone, self.bf16 = backbone, bf16
         self.head: Any = head
-        self._scaling = body.scaling if body else None
+        self.scaling = body.scaling if body else None
         mean, std = map(torch.tensor, body.normalisation if body else (MEAN, STD))
         self.register_buffer("scale", 1 / (255 * std))
         self.register_buffer("offset", -mean / std)
@@ -45,7 +45,7 @@ class Network(nn.Module):
 
     def through(self, part: Callable[[Tensor], T], images: Tensor) -> T:
         """Prepares the images, and calls a function of the backbone in its precision."""
-        images = self._scaling(images) if self._scaling else images
+        images = self.scaling(images) if self.scaling else images
         # A CPU vectorises over a whole row of pixels, but not over the three channels of one.
         width = images.shape[2] if images.is_contiguous() else 1
         offset, scale = (each.expand(width, 3).contiguous() for each in (self.offset, self.scale))

@@ -30,7 +30,7 @@ class ExternalBackbone(Backbone):
             self.scaling = partial(resize_as_pillow, size=info.size, mode=info.interpolation)
 
     def forward(self, x: Tensor) -> Tensor:
-        if self.training or torch.is_grad_enabled():
+        if self.training or torch.is_grad_enabled() or torch.compiler.is_exporting():
             return self.model(x)
         # Evaluation sizes its batches for the stored images, which may be far smaller.
         parts = x.split(max(1, _EVALUATED // x[0, 0].numel()))

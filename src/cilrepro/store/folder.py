@@ -17,7 +17,7 @@ BOUNDARIES, CLASSIFIERS = "boundaries.parquet", "classifiers.csv"
 MODEL, CHECKPOINT = "model.safetensors", "checkpoint.safetensors"
 FAILURE, TENSORBOARD = "failure.log", "tensorboard"
 SOURCE, SOURCES = "method_copy.py", "method_files"
-TASK_MODELS, IMAGES = "task_models", "images.parquet"
+TASK_MODELS, IMAGES, SCORE = "task_models", "images.parquet", "score.safetensors"
 _DUMP = (ACCURACY, CURVE, LOWEST, BOUNDARIES, CLASSIFIERS, METRICS)  # in the order of writing
 _MODEL = (MODEL, IMAGES)  # what a dump leaves out
 
@@ -102,7 +102,15 @@ class RunFolder:
         if self.path.exists() and not self.path.is_dir():
             raise UserError(f"{self.path} is a file. The output must be a folder.")
         if not (self.path / RECORD).exists():
-            for name in (*reversed(_DUMP), *_MODEL, CHECKPOINT, SOURCE, SOURCES, TASK_MODELS):
+            for name in (
+                *reversed(_DUMP),
+                *_MODEL,
+                SCORE,
+                CHECKPOINT,
+                SOURCE,
+                SOURCES,
+                TASK_MODELS,
+            ):
                 if (self.path / name).exists():
                     raise UserError(f"{self.path} already holds a {name}. Choose another folder.")
         elif (held := self.spec()).key != spec.key and self._has_work:

@@ -16,6 +16,8 @@ class Parent:
     folder: RunFolder
     classes: list[str] | None = None  # those to learn of the new images. None: all
     backbone: str | None = None  # the backbone's file, if the user named one
+    rename: dict[str, str] = field(default_factory=dict)  # its classes' new names
+    drop: list[str] = field(default_factory=list)
     places: dict[str, Path] = field(default_factory=dict)  # each set's folder, by fingerprint
 
 

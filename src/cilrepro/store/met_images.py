@@ -17,7 +17,7 @@ HASHES = ["pixels", *(f"near_{word}" for word in range(1, WORDS))]
 
 def hashed(images: ImageSet, data: DatasetInfo, classes: list[str] | None = None) -> pd.DataFrame:
     """`split, row, class` and the HASHES, for the images of `classes`, or else for all."""
-    tables, names = [], np.array(images.classes, object)
+    tables, names = [], np.array(data.classes, object)
     for part, split in zip(SPLITS, (images.train, images.test), strict=True):
         rows = np.flatnonzero(np.isin(names, classes or names)[split.labels])
         chunks = (split.images[rows[start : start + 256]] for start in range(0, len(rows), 256))
@@ -28,25 +28,27 @@ def hashed(images: ImageSet, data: DatasetInfo, classes: list[str] | None = None
 
 
 def met_images(spec: RunSpec, run: RunFolder | None, places: Mapping[str, Path]) -> pd.DataFrame:
-    """`task, split, class` and the HASHES, for the tasks of `spec`.
+    """`task, split, class` and the HASHES, for the tasks of `spec`. Classes are numbered.
 
     What `run` has not noted comes from the prepared sets in `places`. Any other task has no rows.
     """
-    empty = pd.DataFrame(columns=["task", "split", "class", *HASHES])
-    tables = [empty.astype({"task": int} | dict.fromkeys(HASHES, np.uint64))]
+    columns = {"task": int, "split": object, "class": int} | dict.fromkeys(HASHES, np.uint64)
+    tables = [pd.DataFrame(columns=list(columns)).astype(columns)]
     if run and (run.path / IMAGES).exists():
         tables = [pd.read_parquet(run.path / IMAGES)]
     noted, sets = set(tables[0]["task"]), dict[str, ImageSet]()
     for task, (data, classes) in enumerate(spec.task_images(), 1):
         if task not in noted and (key := data.fingerprint) in places:
             sets[key] = sets.get(key) or data.load(places[key])
-            tables.append(hashed(sets[key], data, classes).assign(task=task)[empty.columns])
+            table = hashed(sets[key], data, classes).assign(task=task)
+            table["class"] = pd.Index(spec.class_order).get_indexer(table["class"])
+            tables.append(table[list(columns)])
     return pd.concat(tables, ignore_index=True)
 
 
 def among(images: pd.DataFrame, met: pd.DataFrame, near: bool = True) -> np.ndarray:
     """Which of `images` are in `met`, or have a near copy there."""
-    hashes = pd.concat([met, images])[HASHES].to_numpy(copy=True)
+    hashes = pd.concat([met[HASHES], images[HASHES]]).to_numpy(copy=True)
     hashes[:, 1:] *= near
     groups = copy_groups(hashes)
     return np.isin(groups[len(met) :], groups[: len(met)])

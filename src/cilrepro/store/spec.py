@@ -54,11 +54,15 @@ class RunSpec(FrozenModel):
     # An extension lists the runs before it, and the classes of `data` that its last task learns.
     extends: list[EarlierRun] = Field(default_factory=list)
     taught: list[str] = Field(default_factory=list)
+    dropped: list[str] = Field(default_factory=list)  # classes that are never the answer
+    renamed: list[tuple[str, str]] = Field(default_factory=list)  # old and new names, in turn
 
     @property
     def key(self) -> str:
         """Equal keys give equal results. The code's hash stands for the method."""
         key = digest([self.seed, self.settings, *self.context])
+        if self.dropped or self.renamed:
+            key = digest([key, self.dropped, self.renamed])
         if self.extends:
             return digest([key, self.extends[-1].key, self.extends[-1].model, self.taught])
         return key
@@ -83,6 +87,9 @@ class RunSpec(FrozenModel):
             start += size
         tasks += [(run.data, run.taught) for run in earlier[1:]]
         return [*tasks, (self.data, self.taught)] if earlier else tasks
+
+    def kept(self, classes: list[str]) -> list[str]:
+        return [name for name in classes if name not in self.dropped]
 
     def class_counts_after(self) -> list[int]:
         """Each class's training images in all tasks of an extension."""
@@ -125,6 +132,8 @@ class RunSpec(FrozenModel):
         """How `other` differs from this run, as phrases for an error message."""
         if other.extends != self.extends:
             return ["it extends another run" if other.extends else "it extends no run"]
+        if (other.dropped, other.renamed) != (self.dropped, self.renamed):
+            return ["it renames or drops other classes"]
         if other.taught != self.taught:
             return ["it learned other classes"]
 

@@ -12,7 +12,11 @@ from cilrepro.store.spec import RunSpec
 
 
 def for_training(spec: RunSpec, images: Path) -> BackboneSource | None:
-    return BackboneSource(spec.backbone, feature_cache=_cache(images)) if spec.backbone else None
+    return (
+        BackboneSource(spec.backbone, feature_cache=feature_cache(images))
+        if spec.backbone
+        else None
+    )
 
 
 def for_stored_model(
@@ -38,7 +42,9 @@ def for_extension(
 ) -> BackboneSource | None:
     """A method that trains may start a new network, and then needs the original weights."""
     stored = for_stored_model(spec, earlier, file)
-    return stored and replace(stored, pretrained=not spec.frozen, feature_cache=_cache(images))
+    return stored and replace(
+        stored, pretrained=not spec.frozen, feature_cache=feature_cache(images)
+    )
 
 
 def keep_backbone_files(source: BackboneSource | None, folder: RunFolder) -> None:
@@ -46,6 +52,6 @@ def keep_backbone_files(source: BackboneSource | None, folder: RunFolder) -> Non
         keep_backbone(source.file or source.locate(), source.info.name, folder)
 
 
-def _cache(images: Path) -> Path:
+def feature_cache(images: Path) -> Path:
     """Frozen networks' features are kept beside the folder of prepared images."""
     return images.parent / "features"

@@ -1,7 +1,9 @@
 """The tasks that a runner trains and scores: all of a set's, or one more for a finished run."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
+from pathlib import Path
 from typing import Any, Self
 
 import torch
@@ -12,6 +14,7 @@ from cilrepro.data.task_split import TaskSplit
 from cilrepro.data.tasks import Task, class_counts, class_ranges, image_format, make_tasks, select
 from cilrepro.datasets.images import ImageSet, Split
 from cilrepro.evaluation.evaluator import Evaluator
+from cilrepro.store.spec import RunSpec
 from cilrepro.training.checkpoint import Position
 
 
@@ -26,6 +29,7 @@ class Continuation:
     class_counts: list[int]
     taught: list[list[str]]  # by task: the classes that had images, known ones too
     sets: list[ImageSet | None]  # by task: where those lie. None if they are gone
+    dropped: Sequence[int] = ()  # classes that are never the answer
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,28 @@ class TaskSequence:
         rows: Any = _JoinedRows([each.images for each in present])
         test = replace(train, images=rows, labels=torch.cat([each.labels for each in present]))
         totals = [0 if each is None else len(each) for each in tests]
-        return cls(sizes, earlier.class_counts, [task], Evaluator(test, [], sizes, totals))
+        return cls(
+            sizes, earlier.class_counts, [task], Evaluator(test, [], sizes, totals, earlier.dropped)
+        )
+
+
+def task_sets(spec: RunSpec, places: Mapping[str, Path]) -> list[ImageSet | None]:
+    """Each task's set, if it is in `places`. Tasks may know one set's classes by other names."""
+    infos = {data.fingerprint: data for data, _ in spec.task_images()}
+    sets = {key: data.load(places[key]) for key, data in infos.items() if key in places}
+    return [
+        replace(sets[data.fingerprint], classes=data.classes) if data.fingerprint in sets else None
+        for data, _ in spec.task_images()
+    ]
+
+
+def task_splits(spec: RunSpec, places: Mapping[str, Path], split: str) -> list[Images | None]:
+    """Each task's training or test images, without those of dropped classes."""
+    cpu, order = torch.device("cpu"), spec.class_order
+    return [
+        labelled(data, getattr(data, split), spec.kept(names), order, cpu) if data else None
+        for data, (_, names) in zip(task_sets(spec, places), spec.task_images(), strict=True)
+    ]
 
 
 def labelled(
@@ -69,7 +94,7 @@ def labelled(
     """The images of the classes `names`, in that order, labelled by their place in `classes`."""
     in_set, in_run = ({name: i for i, name in enumerate(each)} for each in (data.classes, classes))
     images = select(split, [in_set[name] for name in names], 0, image_format(data), device)
-    labels = torch.tensor([in_run[name] for name in names], device=device)
+    labels = torch.tensor([in_run[name] for name in names], dtype=torch.int64, device=device)
     return replace(images, labels=labels[images.labels])
 
 

@@ -167,6 +167,11 @@ def _has_images(folder: Folder) -> bool:
     return any(file.suffix.lower() in image_suffixes() for file in folder.all_files())
 
 
+def is_picture(file: Path) -> bool:
+    """Also true of a phone's HEIC file, so that reading it can say why it fails."""
+    return file.suffix.lower() in (".heic", ".heif") or _is_image(file)
+
+
 def _is_image(file: Path) -> bool:
     suffix = file.suffix.lower()
     return suffix in image_suffixes() or (suffix not in _UNSUPPORTED and starts_as_image(file))
