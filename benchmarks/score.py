@@ -37,7 +37,6 @@ def folder(name, classes, misfiled=0):
     return work / name
 
 
-@torch.no_grad()
 def measure(method, count):
     run = api.run(
         method, folder(f"{count}", known[:count]), work / f"{method}-{count}", profile="laptop"

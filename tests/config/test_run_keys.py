@@ -106,7 +106,16 @@ def test_the_key_misses_no_module_that_a_run_loads():
     loaded = shell(ROOT, sys.executable, "-c", program.format(modules)).split()
     covered = {module for name in built_in() for module in code_files(name)}
     others = {m.split(".")[1] for m in loaded if m.startswith("cilrepro.") and m not in covered}
-    assert others == {"errors", "files", "settings", "datasets", "weights", "syntax", "own_files"}
+    assert others == {
+        "errors",
+        "files",
+        "host",
+        "settings",
+        "datasets",
+        "weights",
+        "syntax",
+        "own_files",
+    }
 
 
 def test_a_user_s_revision_rises_with_that_of_a_method_that_it_imports(package, tmp_path):

@@ -20,6 +20,7 @@ from support.archives import (
 from cilrepro.datasets.catalogue import NAMED, Catalogue
 from cilrepro.datasets.images import DatasetInfo
 from cilrepro.datasets.readers import cifar
+from cilrepro.datasets.read_options import ReadOptions
 from cilrepro.errors import UserError
 
 
@@ -192,5 +193,6 @@ def test_a_set_is_absent_if_marked_so_or_if_it_has_no_source(tmp_path):
     ],
 )
 def test_real_images_decode_exactly(catalogue, real_data, folder, sums):
-    images = catalogue.prepare(str(real_data / folder)).load(catalogue.images)
+    options = ReadOptions(allow_near_copies=True)
+    images = catalogue.prepare(str(real_data / folder), None, options).load(catalogue.images)
     assert [split.images.sum(dtype=np.int64) for split in (images.train, images.test)] == sums

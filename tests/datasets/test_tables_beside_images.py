@@ -8,7 +8,7 @@ from unicodedata import normalize
 import pytest
 from PIL import Image
 from support.folders import colours
-from support.pictures import put
+from support.pictures import picture, put
 
 from cilrepro.datasets.read_options import ReadOptions
 from cilrepro.errors import UserError
@@ -156,3 +156,44 @@ def test_only_single_letters_may_differ_in_case_alone(catalogue, root):
     table(file, "path,label", "{n}.png,{c}pple", [(n, "aA"[n % 2]) for n in range(20)])
     with pytest.raises(UserError, match="'Apple' and 'apple' differ only in case"):
         catalogue.prepare(str(file))
+
+
+def test_a_fault_in_class_folders_does_not_make_another_table_the_labels(catalogue, root):
+    images(root, "{c}/{n}.png")
+    (root / "empty").mkdir()
+    table(root / "credits.csv", "file,licence", "{n}.png,CC{p}")
+    with pytest.raises(UserError, match="'empty' has no images"):
+        catalogue.prepare(str(root))
+
+
+@pytest.mark.parametrize("suffix", ["", ".png"])
+def test_a_row_counter_is_no_name(catalogue, root, suffix):
+    images(root, "images/{n}.png")
+    rows = [f"{line},{n}{suffix},{name}" for line, (n, name) in enumerate(reversed(ROWS))]
+    (file := root / "labels.csv").write_text("\n".join([",image,label", *rows]), encoding="utf-8")
+    assert read(catalogue, file) == (16, 4)
+
+
+def test_a_missing_training_image_is_not_taken_from_the_test_folder(catalogue, root):
+    images(root, "train/{n}.png", ROWS[1:])
+    images(root, "test/{n}.png")
+    with pytest.raises(UserError, match="'0' names no file"):
+        catalogue.prepare(str(table(root / "train.csv", "id,label", "{n},{c}")))
+
+
+def test_side_files_that_name_no_image_change_nothing(catalogue, root):
+    images(root, "{c}/train_{n}.png")
+    for file in list(root.glob("*/*.png")):
+        file.with_suffix(".txt").write_text("0 0.5 0.5 0.2 0.2")
+    (root / "notes.csv").write_text("café,thé\n1,2", encoding="cp1252")
+    assert read(catalogue, root) == (16, 4)
+
+
+@pytest.mark.parametrize("mask", ["{c}/masks/{n}.png", "{c}/photos/{n}.png"])
+def test_a_twin_of_few_colours_is_a_mask_but_a_class_called_mask_stays(catalogue, root, mask):
+    for n, name in [(n, "mask" if n % 2 else "bare") for n in range(20)]:
+        put(picture(n), root / f"{name}/photos/{n // 2}.jpg")
+        put(picture(n).convert("1"), root / mask.format(c=name, n=n // 2))
+        put(picture(n), root.with_name("faces") / f"{name}/{n // 2}.png")
+    for data in (root, root.with_name("faces")):
+        assert catalogue.prepare(str(data)).train_counts == [8, 8]

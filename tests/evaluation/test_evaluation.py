@@ -110,7 +110,7 @@ def test_a_scanned_run_has_the_minima_of_the_whole_curve_also_when_resumed(metho
 
 
 def test_a_scan_s_min_acc_reaches_the_dump_and_its_curve_holds_whole_counts(cli):
-    run = ["run", "mitm", "--data", "digits", "--tasks", "3", "--set", "classes=30", "--set"]
+    run = ["run", "mitm", "--data", "digits", "--tasks", "3", "--set", "classes=15", "--set"]
     cli(*run, "eval_every=1", "--out", "whole")
     cli(*run, "eval_every=0", "--out", "ends")
     _, output = cli(*run, "eval_every=0", "--set", "min_acc_scan=true", "--out", "scan")

@@ -26,7 +26,8 @@ def add(folder, classes, numbers):
 
 
 def met(run):
-    return pd.read_parquet(run.path / "images.parquet")
+    images = pd.read_parquet(run.path / "images.parquet")
+    return images.assign(**{"class": [run.record["class_order"][n] for n in images["class"]]})
 
 
 @pytest.mark.parametrize("cache", ["kept", "gone"])
@@ -108,3 +109,10 @@ def test_another_spelling_is_no_new_class(spelling):
             first.extend("more", "b")
     else:
         assert first.extend("more", "b").record["class_counts"] == [16, 8]
+
+
+def test_an_image_that_moved_to_another_class_is_reported(cli):
+    api.run(PIXEL_MEANS, add("photos", ["lemon", "lime"], range(10)), "a")
+    Path("photos/lemon/0.png").rename("photos/lime/moved.png")
+    output = cli("extend", "a", "--data", add("photos", ["plum"], range(5)), "--out", "b")[1]
+    assert "knows 1 image under another class" in output and len(met(api.load_run("b"))) == 25

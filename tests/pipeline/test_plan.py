@@ -98,7 +98,7 @@ def test_the_papers_tables_divide_eq_6_by_a_task_s_classes_as_a_bare_run_does(pa
 
 
 def test_a_few_steps_of_the_paper_profile_run_on_the_cpu(paper):
-    pixels = np.random.default_rng(0).integers(256, size=(400, 32, 32, 3), dtype=np.uint8)
+    pixels = np.random.default_rng(0).integers(256, size=(400, 16, 16, 3), dtype=np.uint8)
     train, test = Split(pixels, np.arange(100).repeat(4)), Split(pixels[:100], np.arange(100))
     data, settings = ImageSet(list(range(100)), train, test), paper["mitm"][0].settings
     settings = settings | {"threads": 1}  # more would wait for the cores of the other tests

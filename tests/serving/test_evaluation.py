@@ -104,3 +104,22 @@ def test_an_edit_that_makes_no_sense_is_refused(run, edits):
     with pytest.raises(api.UserError):
         run.extend(None, "b", **edits)
     assert not Path("b").exists()
+
+
+def test_a_folder_may_keep_a_renamed_class_s_old_name(run):
+    renamed = run.extend(None, "b", rename={"dark": "black"})
+    assert counts(renamed, "old")["black"] == [3, 3, 8, 0]
+    more = photo_set("more", {"dark": OLD["dark"]}, seed=2)
+    assert renamed.extend(joined("grown", "old", more), "c").record["class_counts"] == [8, 8, 8, 16]
+    with pytest.raises(api.UserError, match="'black' was once called 'dark'"):
+        renamed.extend(more, "d")
+
+
+def test_all_splits_are_evaluated_whichever_classes_they_have(run):
+    photo_set("other", OLD, seed=2, train=2, test=1)
+    shutil.move(photo_set("few", {"dark": OLD["dark"]}, seed=3) / "test", "other/val")
+    shutil.rmtree("other/test/007")
+    assert run.evaluate("other")["total"].tolist() == [2, 3, 3, 6]
+    rows = [f"{file},dark,test\n" for file in Path("other/val/dark").iterdir()]
+    Path("labels.csv").write_text("".join(["path,label,split\n", *rows]))
+    assert counts(run, "labels.csv") == {"dark": [3, 3, 0, 0]}

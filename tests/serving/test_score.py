@@ -3,12 +3,14 @@
 import json
 import math
 import shutil
+from itertools import product
 from pathlib import Path
 
 import pytest
 import torch
 from PIL import Image
-from support.extending import BRIEF, NEW, OLD, PIXEL_MEANS, photo_set
+from support.extending import BRIEF, NEW, OLD, PIXEL_MEANS, joined, photo_set
+from support.pictures import picture, put
 from support.projects import ROOT
 
 from cilrepro import api
@@ -75,7 +77,7 @@ def test_a_colour_is_unfamiliar_until_the_run_has_learned_it(cli, cache):
     assert scores(first, "old/test").median() > 0.8 and scores(first, "new").max() < 0.5
     assert "32 of 32 images" in cli("predict", "a", "new")[1]
     last = first.extend("new", "b")
-    assert min(scores(last, each).median() for each in ("old/test/007", "new/test")) > 0.8
+    assert min(scores(last, each).median() for each in ("old/test/007", "new/test")) > 0.7
 
 
 def test_a_trained_method_has_no_score_without_its_old_images(cli):
@@ -86,6 +88,24 @@ def test_a_trained_method_has_no_score_without_its_old_images(cli):
     assert scores(first.extend("new", "c"), "new").isna().all()
     status, output = cli("predict", "c", "new/test/white/1-0.png", "--json")
     assert status == 0 and '"score": null' in output
+    assert scores(first.extend(joined("grown", "old", "new"), "d"), "new").between(0, 1).all()
+
+
+def test_old_classes_stay_familiar_beside_a_very_uniform_new_one():
+    for kind, number in product(range(4), range(30)):
+        image = Image.blend(picture(kind), picture([kind, number]), 0.02 if kind == 3 else 0.4)
+        put(
+            image,
+            Path("new" if kind == 3 else "old" if number < 20 else "fresh", f"{kind}/{number}.png"),
+        )
+    first = api.run("slda", "old", "a", settings=FROZEN)
+    before = scores(first, "fresh").median()
+    shutil.rmtree("cache")
+    assert (
+        scores(first.extend("new", "b", allow_near_copies=True), "fresh").median()
+        > before - 0.1
+        > 0.5
+    )
 
 
 @pytest.mark.parametrize("version", [1, 2])

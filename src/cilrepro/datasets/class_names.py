@@ -25,9 +25,17 @@ def check_spellings(names: Iterable[str]) -> None:
             )
 
 
-def names_in_run(offered: list[str], known: list[str]) -> dict[str, str]:
-    """For each class of a set, the name under which a run knows it, or else its own."""
+def names_in_run(
+    offered: list[str], known: list[str], renamed: list[tuple[str, str]]
+) -> dict[str, str]:
+    """For each class of a set, the name under which a run knows it, or else its own.
+
+    A set may still have a class's earlier name, unless it has the present one too.
+    """
     names = {class_name(name): name for name in known} | {name: name for name in known}
+    for old, new in reversed(renamed):
+        if old not in names and (present := names.get(new, new)) not in offered:
+            names[old] = present
     others = {name.casefold(): name for name in names if name not in offered}
     for name in offered:
         if name not in names and name.casefold() in others:

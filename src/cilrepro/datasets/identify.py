@@ -108,8 +108,10 @@ def _user_folder(tree: Tree, options: ReadOptions) -> Source:
                 f"that folder:\n  for split, rows in datasets.load_from_disk({str(tree.path)!r})"
                 '.items(): rows.to_parquet(f"shards/{split}.parquet")'
             )
-    read = partial(list_folders, tree, auxiliary=options.auxiliary, fewest=options.fewest_classes)
-    if tables := [] if options.auxiliary else list(filter(is_manifest, files)):
+    read = partial(list_folders, tree, options)
+    stems = {file.with_suffix("") for file in images}  # a.txt beside a.jpg is of that image alone
+    tables = [file for file in files if is_manifest(file) and file.with_suffix("") not in stems]
+    if tables and not options.auxiliary:
         from cilrepro.datasets.readers.label_lists import list_with_tables
 
         read = partial(list_with_tables, tree, tables, options)

@@ -142,9 +142,9 @@ def store(
         min_area=images.min_area,
         **statistics(images.classes, images.size, labels, hashes, notes, names),
     )
+    write_atomic(info.file(folder), save(arrays, metadata=FORMAT))
     if names:
         info.keep_names(folder, names, orders)
-    write_atomic(info.file(folder), save(arrays, metadata=FORMAT))
     return info
 
 

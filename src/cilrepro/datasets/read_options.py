@@ -16,7 +16,7 @@ class ReadOptions:
     crop_wide: bool = False
     _: KW_ONLY
     fewest_classes: int = 2  # 1 for a set that extends a run
-    hold_out: bool = True  # False: a set without a test split gets none
+    hold_out: bool = True  # False: class folders and manifests have all their images in one split
     auxiliary: bool = False  # the labels are unused, so ambiguous ones are no error
     backbone_size: int | None = None  # the input of a backbone that has a size of its own
     scaling: Scaling = Scaling()  # that backbone's

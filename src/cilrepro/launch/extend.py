@@ -73,8 +73,6 @@ def _next_task(
     places = find_prepared(sets.values(), parent.folder.path)
     offer = Offer(whole, cache, before, met_images(before, parent.folder, places), parent.rename)
     images, chosen = offer.unmet(_chosen(parent.classes, whole), near)
-    if images is not whole:
-        print(images.summary[2])
     spec = _spec(experiment.method, parent, before, images, chosen, _auxiliary(experiment, before))
     if near:
         checks.check_all_noted(spec, offer.met)

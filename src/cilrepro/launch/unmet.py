@@ -30,67 +30,86 @@ class Offer:
 
     def unmet(self, classes: list[str], near: bool) -> tuple[DatasetInfo, list[str]]:
         """A set without the images that the run has met, and those of `classes` that it teaches."""
-        chosen = self.before.kept([self._names[name] for name in classes])
+        chosen = [self._names[name] for name in classes]
         rows = self._rows[self._rows["class"].isin(chosen)]
-        fresh = rows[~among(rows, self.met, near)]
-        self._check_not_renamed(rows)
-        if len(fresh) == len(rows) and set(chosen) <= set(classes) and chosen:
+        again = self._met_again(rows)
+        self._check_names(classes, again)
+        fresh = rows[~among(rows, self.met, near) & ~rows["class"].isin(self.before.dropped)]
+        if len(fresh) == len(rows) and chosen == classes:
             return self.data, chosen
         trained = set(fresh.loc[fresh["split"] == "train", "class"])
+        notes = self._notes(chosen, again)
         if not (taught := [name for name in chosen if name in trained]):
-            raise UserError(
-                f"The run has already met these images, or near copies of them, so "
-                f"{self.data.name} has no new training image.\nAdd images or classes."
-            )
+            nothing = f"Beside what the run has met, {self.data.name} has no new training image."
+            raise UserError("\n".join([nothing, *notes, "Add images or classes."]))
         used = fresh[fresh["class"].isin(taught)]
         train, test = (self._split(used[used["split"] == part], taught) for part in SPLITS)
-        notes = [
-            f"Left out {counted(len(rows) - len(used), 'image')} that the run has met, or that "
-            "test a class with nothing new to learn."
-        ]
+        notes.insert(
+            0, f"Left out {counted(len(rows) - len(used), 'image')} with nothing new to teach."
+        )
         images = replace(self._images, classes=taught, train=train, test=test)
         files = self.data.file_names(self.folder)
         parts = (used[used["split"] == part] for part in SPLITS if files)
         names = [files[row.split][row.row] for each in parts for row in each.itertuples()]
         stored = store(self.data.name, images, self.folder, notes, names)
+        print(*notes, sep="\n")
         return stored.model_copy(update={"scaling": self.data.scaling}), taught
 
     def restore(self, gone: DatasetInfo) -> Path | None:
-        """The folder of an earlier set's test split, if all that the run tested is here again."""
-        tasks = [
-            t
-            for t, (d, _) in enumerate(self.before.task_images(), 1)
-            if d.fingerprint == gone.fingerprint
-        ]
+        """A folder with an earlier set's images that are here again, if all its test images are."""
+        sets = enumerate(self.before.task_images(), 1)
+        tasks = [task for task, (data, _) in sets if data.fingerprint == gone.fingerprint]
         wanted = self.met[self.met["task"].isin(tasks)]
-        here = self._rows.drop(columns="class").drop_duplicates("pixels").set_index("pixels")
-        tests = wanted[wanted["split"] == "test"]
-        if set(tasks) - set(wanted["task"]) or not tests["pixels"].isin(here.index).all():
+        here = self._rows.drop_duplicates("pixels").set_index("pixels")
+        found = wanted["pixels"].isin(here.index)
+        if set(tasks) - set(wanted["task"]) or not found[wanted["split"] == "test"].all():
             return None
-        test = self._split(
-            here.loc[tests["pixels"]].assign(
-                **{"class": np.array(self.before.class_order)[tests["class"]]}
-            ),
-            gone.classes,
-        )
-        arrays = {"test.images": test.images[:], "test.labels": test.labels}
-        arrays |= {name.replace("test", "train"): array[:0] for name, array in arrays.items()}
-        # Another run may have tested other classes of that set.
+        arrays, names = {}, np.array(self.before.class_order)
+        for part in SPLITS:
+            own = wanted[found & (wanted["split"] == part)]
+            rows = here.loc[own["pixels"]].assign(**{"class": names[own["class"]]})
+            split = self._split(rows, gone.classes)
+            arrays |= {f"{part}.images": split.images[:], f"{part}.labels": split.labels}
+        # Another run may have used other classes of that set.
         (folder := self.folder / "restored" / self.before.key).mkdir(parents=True, exist_ok=True)
         write_atomic(gone.file(folder), save(arrays, metadata=FORMAT))
         return folder
 
-    def _check_not_renamed(self, rows: pd.DataFrame) -> None:
-        """Refuses a new name for the images of an old class that the folder no longer has."""
+    def _met_again(self, rows: pd.DataFrame) -> pd.Series:
+        """How many of these very images the run knows, by their class here and their class there."""
+        then = self.met.assign(then=np.array(self.before.class_order)[self.met["class"]])
+        pairs = rows[["pixels", "class"]].merge(then[["pixels", "then"]])
+        unmoved = pairs.loc[pairs["class"] == pairs["then"], "pixels"]
+        pairs = pairs[(pairs["class"] == pairs["then"]) | ~pairs["pixels"].isin(unmoved)]
+        return pairs.value_counts(["class", "then"])
+
+    def _check_names(self, classes: list[str], again: pd.Series) -> None:
+        """Refuses a name that may mean an old class or a new one."""
         known = self.before.class_order
-        new = rows[~rows["class"].isin(known)].merge(self.met, on="pixels", suffixes=("", "_then"))
-        for (name, label), count in new.value_counts(["class", "class_then"]).items():
-            gone = known[label] not in [*self._names.values(), *self.before.dropped]
-            if gone and 2 * count > (self.met["class"] == label).sum():
+        for (name, then), count in again.items():
+            gone = name not in known and then not in [*self._names.values(), *self.before.dropped]
+            if gone and 2 * count > (self.met["class"] == known.index(then)).sum():
                 raise UserError(
-                    f"The run knows the images of '{name}' as '{known[label]}'.\n"
-                    f"Add --rename {shlex.quote(f'{known[label]}={name}')}, or rename the class."
+                    f"The run knows the images of '{name}' as '{then}'.\n"
+                    f"Add --rename {shlex.quote(f'{then}={name}')}, or rename the class."
                 )
+        for old in {old for old, _ in self.before.renamed} & set(classes) - set(self.renames):
+            if (new := self._names[old]) != old and (new, new) not in again:
+                raise UserError(
+                    f"The run's '{new}' was once called '{old}'.\nIf these are more images of it, "
+                    f"call their class '{new}'. If not, give it another name."
+                )
+
+    def _notes(self, chosen: list[str], again: pd.Series) -> list[str]:
+        notes = [
+            f"The class '{name}' is dropped." for name in chosen if name in self.before.dropped
+        ]
+        if moved := sum(count for (name, then), count in again.items() if name != then):
+            notes.append(
+                f"The run knows {counted(moved, 'image')} under another class, and cannot unlearn "
+                "that. To mend labels, train a new run."
+            )
+        return notes
 
     def _split(self, rows: pd.DataFrame, classes: list[str]) -> Split:
         images = np.empty((len(rows), self.data.size, self.data.size, 3), np.uint8)
@@ -115,7 +134,4 @@ class Offer:
     @cached_property
     def _names(self) -> dict[str, str]:
         """The run's name for each class of the images."""
-        names = names_in_run(self.data.classes, self.before.class_order)
-        return names | {
-            old: new for old, new in self.renames.items() if old in names and new not in names
-        }
+        return names_in_run(self.data.classes, self.before.class_order, self.before.renamed)

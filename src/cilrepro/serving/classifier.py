@@ -188,6 +188,8 @@ class Classifier(nn.Module):
         """Gives a new run its score. `earlier` is that of the run which it extends."""
         if state := fit_score(self.answer, self.spec, self._tasks, places, earlier):
             write_score(self.run.path / SCORE, checksum(self._file), state)
+        else:
+            raise UserError("It needs the images of all tasks, and some are not at hand.")
 
     def scored(self, images: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The outputs and scores of the `classes`, and whether each image is familiar.

@@ -26,6 +26,8 @@ def evaluate(model: Classifier, data: str, options: ReadOptions) -> pd.DataFrame
     """
     spec, near = model.spec, not options.allow_near_copies
     info, folder = read_like(spec, data, replace(options, allow_near_copies=True, hold_out=False))
+    for line in (line for line in info.summary if line.startswith("Skipped")):
+        print(line)
     places = find_prepared((each for each, _ in spec.task_images()), model.run.path)
     met = met_images(spec, model.run, places)
     if near and met["task"].nunique() < len(spec.task_sizes):
@@ -35,7 +37,7 @@ def evaluate(model: Classifier, data: str, options: ReadOptions) -> pd.DataFrame
         )
     images = info.load(folder)
     rows = hashed(images, info)
-    rows["class"] = rows["class"].map(names_in_run(info.classes, spec.class_order))
+    rows["class"] = rows["class"].map(names_in_run(info.classes, spec.class_order, spec.renamed))
     rows["label"] = pd.Index(model.classes).get_indexer(rows["class"])
     if (unknown := rows["label"] < 0).all():
         raise UserError(

@@ -12,6 +12,7 @@ from cilrepro.core import ClassStatistics
 # Shares of the known images that are less familiar than an image. See docs/shipping.md.
 _HALVED, _FAMILIAR = 0.005, 0.025
 _LEAST_SPREAD = 1e-3  # of the held-out images' familiarity
+_PRIOR = 3  # a few images can agree by chance, so as many more count at a typical spread
 
 
 @dataclass(frozen=True)
@@ -23,12 +24,16 @@ class Score:
 
     @classmethod
     def fit(cls, known: ClassStatistics, outputs: Tensor, features: Tensor, labels: Tensor) -> Self:
-        """`known` describes training images, and the other arguments held-out ones."""
-        covariance, count = known.covariance(known.oas_shrinkage()), len(labels)
+        """`known` describes training images, and the rest held-out ones.
+
+        `features` may have further rows, of held-out images whose outputs are not known.
+        """
+        covariance, count = known.covariance(known.oas_shrinkage()), len(features)
         whitening = torch.linalg.inv(torch.linalg.cholesky(covariance)).T.float().contiguous()
         means = known.means.float()
-        values = _familiarity(outputs, features, whitening, means)
-        spread = values.std(correction=min(count - 1, 1)) * (1 + 1 / count) ** 0.5
+        values = _familiarity(outputs[:1], features, whitening, means)
+        squares = (values - values.mean()).square().sum() + _PRIOR * ((1 - values.mean()) / 4) ** 2
+        spread = (squares / (count - 1 + _PRIOR) * (1 + 1 / count)).sqrt()
         usual = torch.stack([values.mean(), spread.clamp(min=_LEAST_SPREAD)])
         return cls(_temperature(outputs, labels), whitening, means, usual)
 

@@ -53,10 +53,14 @@ def fit_score(
     """
     train, test = (task_splits(spec, places, part)[:tasks] for part in ("train", "test"))
     carried = spec.frozen and earlier is not None
-    train, tested = train[-1:] if carried else train, [each for each in test if each]
-    if not tested or (None in test and not spec.frozen):
+    train = train[-1:] if carried else train
+    if not any(test) or (None in test and not spec.frozen):
         return None
-    held = [(*answer(x), y) for images in tested for x, y in _sample(images, _TEST, len(test))]
+    by_task = [
+        [(*answer(x), y) for x, y in _sample(each, _TEST, len(test))] if each else []
+        for each in test
+    ]
+    held = [batch for batches in by_task for batch in batches]
     outputs, features, labels = (torch.cat(part).cpu() for part in zip(*held, strict=True))
     known = ClassStatistics(outputs.shape[1], features.shape[1])
     if earlier and carried:
@@ -67,8 +71,17 @@ def fit_score(
             known.add(answer(x)[1].cpu(), y)
     if (known.counts[outputs[0] > -torch.inf] == 0).any():
         return None
-    kept = known.state_dict(prefix=_KNOWN) if spec.frozen else {}
-    return vars(Score.fit(known, outputs, features, labels)) | kept
+    if not (earlier and None in test):
+        state = vars(Score.fit(known, outputs, features, labels))
+    else:  # the earlier held-out features, and their temperature, speak for the missing images
+        old, fresh = earlier["held"], sum(len(y) for _, _, y in by_task[-1])
+        features = torch.cat([old, features[len(features) - fresh :]])
+        state, share = (
+            vars(Score.fit(known, outputs, features, labels)),
+            len(labels) / len(features),
+        )
+        state["temperature"] = state["temperature"] ** share * earlier["temperature"] ** (1 - share)
+    return state | (known.state_dict(prefix=_KNOWN) | {"held": features} if spec.frozen else {})
 
 
 def _sample(images: Images, each: int, tasks: int) -> Iterator[tuple[Tensor, Tensor]]:

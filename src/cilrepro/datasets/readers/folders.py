@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from cilrepro.datasets.class_names import check_spellings, class_name
 from cilrepro.datasets.file_set import SPLIT_HERE, Entry, FileSet, check_same_classes
 from cilrepro.datasets.image_files import image_suffixes, starts_as_image
+from cilrepro.datasets.read_options import ReadOptions
 from cilrepro.datasets.readers.folder_tree import Folder, Tree
 from cilrepro.datasets.readers.masks import MASK, masks_among
 from cilrepro.datasets.readers.split_names import HELD_OUT, check_one_part, split_of, splits_among
@@ -34,16 +35,19 @@ class _Layout:
     train: Classes
     test: Classes | None = None
     test_name: str = ""
+    validation: Classes = field(default_factory=list)  # where there is a test split too
 
 
-def list_folders(tree: Tree, with_test: bool, auxiliary: bool = False, fewest: int = 2) -> FileSet:
+def list_folders(tree: Tree, options: ReadOptions, with_test: bool) -> FileSet:
     """Lists each class's images, at any depth. Opens only files without an image suffix."""
-    layout = _layout(tree)
-    if not auxiliary:
+    layout, auxiliary = _layout(tree), options.auxiliary
+    if not options.hold_out:
+        layout = _Layout([*layout.train, *(layout.test or []), *layout.validation])
+    if options.hold_out and not auxiliary:
         _check_not_domains(tree, layout.train)
     train = _images(layout.train)
     classes = sorted(train, key=natural)
-    if len(classes) < fewest:
+    if len(classes) < options.fewest_classes:
         raise _no_set(tree.root)
     check_spellings([] if auxiliary else classes)
     test = {}
@@ -111,7 +115,8 @@ def _split_first(tree: Tree, top: Folder, splits: dict[str, Folder]) -> _Layout:
         test = _classes(_unwrapped(folder))
         if len(test) > 1 or dict(test).keys() & dict(train).keys():
             check_one_part(top.path, names, split)
-            return _Layout(train, test, f"{tree.relative(folder.path)}/")
+            rest = _classes(_unwrapped(splits.get("validation", folder)))
+            return _Layout(train, test, f"{tree.relative(folder.path)}/", rest)
     return _Layout(train)
 
 
@@ -121,7 +126,8 @@ def _class_first(top: Folder) -> _Layout | None:
     for split in HELD_OUT:
         if parts and all({"train", split} <= part.keys() for _, part in parts):
             train, test = ([(name, part[s]) for name, part in parts] for s in ("train", split))
-            return _Layout(train, test, f"each class's {test[0][1].name}/")
+            rest = [(name, part["validation"]) for name, part in parts if "validation" in part]
+            return _Layout(train, test, f"each class's {test[0][1].name}/", rest)
     return None
 
 

@@ -1,13 +1,16 @@
 """Reads a folder by its class folders or by its label tables, and refuses it if they disagree."""
 
+import re
 import shlex
 from pathlib import Path
 
 from cilrepro.datasets.file_set import FileSet
+from cilrepro.datasets.image_files import image_suffixes
 from cilrepro.datasets.read_options import ReadOptions
 from cilrepro.datasets.readers.folder_tree import Tree
 from cilrepro.datasets.readers.folders import list_folders
 from cilrepro.datasets.readers.manifest import list_manifest
+from cilrepro.datasets.readers.masks import MASK
 from cilrepro.datasets.readers.split_names import HELD_OUT, split_of, split_tables
 from cilrepro.datasets.readers.tables import Table, read_table
 from cilrepro.datasets.summary import quote_few
@@ -26,20 +29,30 @@ def list_with_tables(
     split_lists = [f"{tree.relative(file)} {_SPLIT_LIST}" for file in files if _lists_a_split(file)]
     try:
         options.refuse_column(tree.path)
-        images = list_folders(tree, with_test, fewest=options.fewest_classes)
+        images = list_folders(tree, options, with_test)
     except UserError as error:
-        if len(manifests := _manifests(tables)) == 1:
+        asked = options.label_column is not None or not _has_class_folders(tree)
+        if len(manifests := _manifests(tables)) == 1 and asked:
             return list_manifest(manifests[0], options)
-        advice = [f"{tree.relative(m)} labels the images: {_use(m, options)}" for m in manifests]
-        raise UserError("\n".join([*(advice or split_lists), str(error)])) from None
+        advice = [_advice(each, options) for each in manifests] or split_lists
+        raise UserError("\n".join([str(error), *advice])) from None
     manifests = _manifests([table for table in tables if _disagrees(table, images)])
-    advice = [f"{tree.relative(m)} labels the images: {_use(m, options)}" for m in manifests]
+    advice = [_advice(each, options) for each in manifests]
     if advice := advice or (split_lists if images.unsplit else []):
         instead = (
             f"To take the folders {quote_few(images.classes)} as they are, move such lists out"
         )
         raise UserError("\n".join([*advice, f"{instead} of {tree.path}."]))
     return images
+
+
+def _has_class_folders(tree: Tree) -> bool:
+    """Whether two folders hold images, apart from those named for a split or for masks."""
+    holding = {
+        file.parent for file in tree.root.all_files() if file.suffix.lower() in image_suffixes()
+    }
+    names = {folder.name.lower() for folder in holding - {tree.path}}
+    return sum(not (split_of(name, loose=True) or re.fullmatch(MASK, name)) for name in names) > 1
 
 
 def _manifests(tables: list[Table]) -> list[Path]:
@@ -63,13 +76,13 @@ def _label_tables(files: list[Path]) -> list[Table]:
     return tables
 
 
-def _use(manifest: Path, options: ReadOptions) -> str:
-    """The flags that read a manifest, or else what keeps it from being read."""
+def _advice(manifest: Path, options: ReadOptions) -> str:
+    """The flag that reads a manifest, or else what keeps it from being read."""
     try:
-        list_manifest(manifest, options)
+        classes = quote_few(list_manifest(manifest, options).classes)
     except UserError as error:
-        return str(error)
-    return f"use --data {shlex.quote(str(manifest))}"
+        return f"{manifest.name} names the images too. {error}"
+    return f"For the classes {classes} of {manifest.name}, use --data {shlex.quote(str(manifest))}"
 
 
 def _disagrees(table: Table, images: FileSet) -> bool:

@@ -35,7 +35,7 @@ def list_manifest(file: Path, options: ReadOptions) -> FileSet:
                     "An image has one label and one split. Remove one of the lines."
                 )
             name = Path(os.path.relpath(image, first.parent)).as_posix()
-            rows[split].append((label, as_text(name), image))
+            rows[split if options.hold_out else "train"].append((label, as_text(name), image))
     classes = sorted({label for label, *_ in rows["train"]}, key=natural)
     if len(classes) < (1 if options.auxiliary else options.fewest_classes):
         raise UserError(
@@ -46,7 +46,7 @@ def list_manifest(file: Path, options: ReadOptions) -> FileSet:
     if held := next((split for split in HELD_OUT if rows[split]), ""):
         tested = {label for label, *_ in rows[held]}
         check_same_classes(file, set(classes), tested, f"the {held} rows")
-    else:
+    elif options.hold_out:
         _check_no_other_split(main, column)
     index = {name: label for label, name in enumerate(classes)}
     train, test = (

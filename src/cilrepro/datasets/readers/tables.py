@@ -40,10 +40,14 @@ class Table:
 
 def read_table(file: Path) -> Table | None:
     """None if no column names images: by their paths, or else by the ends of those."""
-    grids = [grid.fillna("").map(str.strip) for grid in _grids(file) if grid.shape[1] > 1]
+    content = file.read_bytes()
+    text = io.TextIOWrapper(io.BytesIO(content), json.detect_encoding(content), "replace").read()
+    grids = [g.fillna("").map(str.strip) for g in _grids(file, f"\n{text}") if g.shape[1] > 1]
     for finder in (_Finder(file, search) for search in (False, True) if grids):
         for grid in grids:
             if columns := finder.columns(grid):
+                if "\ufffd" in text:
+                    raise UserError(f"{file} is not UTF-8 text. Save it as 'CSV UTF-8'.")
                 return _table(file, grid, {c: grid[c].map(finder.find) for c in columns})
     return None
 
@@ -63,6 +67,11 @@ class _Finder:
                     self._ends[end.removesuffix(file.suffix)].append(file)
             if files:
                 break
+        self._split, folders = (
+            split_of(table.stem, loose=True),
+            {f.parent for (f,) in self._paths.values()},
+        )
+        self._splits = {split_of(folder.name, loose=True) for folder in folders}
 
     def find(self, cell: str) -> list[Path]:
         if os.path.isfile(path := self._table.parent / cell.replace("\\", "/")):  # noqa: PTH113
@@ -70,11 +79,11 @@ class _Finder:
         parts = normalize("NFC", cell).replace("\\", "/").removeprefix("./").split("/")
         longer = (self._paths[end] for end in _ends(parts) if end in self._paths)
         found = self._ends.get("/".join(parts)) or next(longer, [])
-        split = split_of(self._table.stem, loose=True)  # test.csv means those in test/
-        return [f for f in found if split and split_of(f.parent.name, loose=True) == split] or found
+        own = self._split if self._split in self._splits else None  # test.csv means those in test/
+        return [f for f in found if not own or split_of(f.parent.name, loose=True) in (own, None)]
 
     def columns(self, grid: pd.DataFrame) -> list[int]:
-        """Those that name the most images, if that is half of the rows or of the images."""
+        """Those that name an image in half of the rows, or half of the images. A suffix wins."""
         rows = grid if self._paths else grid[:: len(grid) // 200 + 1]
         counts = {
             column: sum(
@@ -84,9 +93,10 @@ class _Finder:
             )
             for column in rows
         }
-        most, filled = max(counts.values()), (rows != "").any(axis="columns").sum() - 1
-        enough = most and 2 * most >= min(filled, len(self._paths) or filled)
-        return [column for column in counts if enough and counts[column] == most]
+        filled = (rows != "").any(axis="columns").sum() - 1
+        least = max(1, min(filled, len(self._paths) or filled) / 2, 0.8 * max(counts.values()))
+        enough = [column for column in counts if counts[column] >= least]
+        return [column for column in enough if rows[column].map(_is_image).any()] or enough
 
 
 def _ends(parts: list[str]) -> list[str]:
@@ -97,19 +107,15 @@ def _is_image(name: str) -> bool:
     return Path(name).suffix.lower() in image_suffixes()
 
 
-def _grids(file: Path) -> Iterator[pd.DataFrame]:
+def _grids(file: Path, text: str) -> Iterator[pd.DataFrame]:
     """The file's cells by line number, under each separator that it may have."""
-    content = file.read_bytes()
-    try:
-        text = "\n" + io.TextIOWrapper(io.BytesIO(content), json.detect_encoding(content)).read()
-        if file.suffix.lower() == ".jsonl":
+    if file.suffix.lower() == ".jsonl":
+        try:
             rows = pd.read_json(io.StringIO(text), lines=True, dtype=False)
-            yield pd.DataFrame([rows.columns, *rows.convert_dtypes().astype("string").to_numpy()])
-            return
-    except UnicodeError:
-        raise UserError(f"{file} is not UTF-8 text. Save it as 'CSV UTF-8'.") from None
-    except (ValueError, TypeError) as error:
-        raise UserError(f"{file} cannot be read as a table: {error}.") from None
+        except (ValueError, TypeError) as error:
+            raise UserError(f"{file} cannot be read as a table: {error}.") from None
+        yield pd.DataFrame([rows.columns, *rows.convert_dtypes().astype("string").to_numpy()])
+        return
     lines, as_text = pd.Series(text.split("\n")), {"dtype": str, "na_filter": False}
     for separator in filter(text.__contains__, ",;\t|"):
         names = range(1 + lines.str.count(re.escape(separator)).max())
@@ -129,7 +135,12 @@ def _table(file: Path, grid: pd.DataFrame, found: dict[int, pd.Series]) -> Table
             header, grid = row.copy(), below
             break
     rivals = [c for c in found if not re.search(rf"(\b|_){MASK}(\b|_)", header[c].lower())]
-    path, *others = [c for c in rivals if header[c].lower() == "path"] or rivals or [path]
+    path, *others = (
+        [c for c in rivals if header[c].lower() == "path"]
+        or [c for c in rivals if header[c]]
+        or rivals
+        or [path]
+    )
     if any(not found[other].equals(found[path]) for other in others):
         raise UserError(f"Several columns of {file} name images. Call the right one 'path'.")
     header[path] = header[path] if header[path] not in ("", "label") else "path"
