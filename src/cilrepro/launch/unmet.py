@@ -76,7 +76,7 @@ class Offer:
         return folder
 
     def _met_again(self, rows: pd.DataFrame) -> pd.Series:
-        """How many of these very images the run knows, by their class here and their class there."""
+        """How many of these very images the run knows, by their class here and there."""
         then = self.met.assign(then=np.array(self.before.class_order)[self.met["class"]])
         pairs = rows[["pixels", "class"]].merge(then[["pixels", "then"]])
         unmoved = pairs.loc[pairs["class"] == pairs["then"], "pixels"]
