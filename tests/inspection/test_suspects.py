@@ -35,3 +35,9 @@ def test_the_page_names_the_files_of_every_task_and_split(cli):
     ]
     page = Path("b/inspect/index.html").read_text()
     assert page.count("data:image/jpeg") == 2 and "<i>" not in page
+
+
+def test_a_run_of_one_task_has_no_figures_that_compare_tasks(cli):
+    api.run(PIXEL_MEANS, photo_set("photos", OLD), "a", settings={"tasks": 1}).inspect()
+    page = Path("a/inspect/index.html").read_text()
+    assert "classes.csv" in page and "data:image/png" not in page

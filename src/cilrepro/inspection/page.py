@@ -57,6 +57,8 @@ def write_page(found: Findings, folder: Path) -> Path:
 
 def _figures(found: Findings) -> dict[str, str]:
     tasks, figures = range(1, len(found.spec.task_sizes) + 1), {}
+    if len(tasks) == 1:  # each figure compares tasks
+        return {}
     figures["lines"] = accuracy_lines(by_task(found))
     after, own = "After task", "Task of the images"
     for column, table, axes, labels, top in (
