@@ -19,8 +19,8 @@ from support.archives import (
 
 from cilrepro.datasets.catalogue import NAMED, Catalogue
 from cilrepro.datasets.images import DatasetInfo
-from cilrepro.datasets.readers import cifar
 from cilrepro.datasets.read_options import ReadOptions
+from cilrepro.datasets.readers import cifar
 from cilrepro.errors import UserError
 
 
