@@ -11,7 +11,7 @@
 
 # Each of these methods has a training stage, train@PROFILE-METHOD. `others` trains all the rest.
 train_stages: [mitm, lwf-ss, logit-distillation, joint, finetune, ewc, lwf, dmc, fetril, efc, lwf-ldc,
-  der, der++, er-ace, x-der, mitm-replay, il-baseline, ucir, podnet, bsce, co2l,
+  der, der++, er-ace, x-der, mitm-replay, er, ss-il, icarl, il-baseline, ucir, podnet, bsce, co2l,
   fecam, dpcr, apr, mitm-plus, simplecil, ranpac, slda, others]
 
 # What a profile runs, unless params.yaml has `only`. The other profiles run everything.
@@ -27,6 +27,7 @@ benchmarks:
   cifar100-10-shuffled: {data: cifar100, settings: {tasks: 10, class_order: 1993, eval_every: 0}}
   cifar100-20: {data: cifar100, settings: {tasks: 20, eval_every: 0}}
   cifar10-5-buffer200: {data: cifar10, settings: {tasks: 5, classes: 10, buffer: 200, eval_every: 0}}
+  cifar100-20-online: {data: cifar100, budget: online, settings: {tasks: 20, variant: online, eval_every: 0}}
   # 50+5 is a first task of 50 classes and then 5 tasks.
   cifar100-50+5: {data: cifar100, budget: murata, settings: &five {tasks: 6, first_task: 50, class_order: 1993, eval_every: 0}}
   cifar100-50+10: {data: cifar100, budget: murata, settings: &ten {tasks: 11, first_task: 50, class_order: 1993, eval_every: 0}}
@@ -115,6 +116,8 @@ experiments:
   er-ace-buffer200: {title: ER-ACE, method: er-ace, benchmark: cifar100-10-buffer200, min_acc: true}
   x-der-buffer200: {title: X-DER, method: x-der, benchmark: cifar100-10-buffer200, min_acc: true}
   mitm-replay-buffer200: {title: MITM with replay, method: mitm-replay, benchmark: cifar100-10-buffer200, min_acc: true}
+
+  icarl-buffer500: {title: iCaRL, method: icarl, benchmark: cifar100-10-buffer500}
 
   # Every method without exemplars whose min-ACC or stability gap is published.
   # `laptop` measures both exactly in these.
@@ -234,3 +237,10 @@ experiments:
   ranpac-vit-b: {title: RanPAC, method: ranpac, benchmark: cifar100-10-shuffled, settings: {protocol: published}}
   slda-vit-b: {title: Streaming LDA, method: slda, benchmark: cifar100-10-shuffled, settings: {protocol: published}}
   slda: {title: Streaming LDA on the default backbone, method: slda, benchmark: cifar100-10-shuffled}
+
+  # Caccia et al., Table 2. Each image is seen once, so only `quick` scales these down.
+  joint-online: {title: One shuffled pass, method: joint, benchmark: cifar100-20-online}
+  er-online: {title: ER, method: er, benchmark: cifar100-20-online}
+  er-ace-online: {title: ER-ACE, method: er-ace, benchmark: cifar100-20-online}
+  ss-il-online: {title: SS-IL, method: ss-il, benchmark: cifar100-20-online}
+  der++-online: {title: DER++, method: der++, benchmark: cifar100-20-online}

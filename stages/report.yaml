@@ -19,14 +19,19 @@ papers:
 sections:
   - title: Beyond the papers
     introduction: >-
-      Later methods on MITM's benchmark, without exemplars. Any method can predict from class
+      Other methods on MITM's benchmark, of which only iCaRL stores images. Any method can predict from class
       statistics that follow its features as they drift. MITM+ is our own.
-    tables: [classifiers, later-methods, mitm-plus, mitm-plus-whole, mitm-plus-ablation, mitm-plus-elsewhere]
+    tables: [classifiers, later-methods, mitm-plus, mitm-plus-whole, mitm-plus-ablation, mitm-plus-elsewhere, icarl]
   - title: Frozen pretrained backbones
     introduction: >-
       These methods train no network, so a CPU can run them at their published scale. The published
       rows are for a ViT-B/16 that was trained on ImageNet-21k.
     tables: [frozen]
+  - title: Online learning
+    introduction: >-
+      In the benchmark of Caccia et al., a method sees each new image once, and may store 10,000. A CPU
+      can run that at its published scale, so it tests our training against another group's figures.
+    tables: [online]
 
 # For each table of data/published.csv: the experiment behind each row, by benchmark.
 # A row shows every metric of its table, also where the paper leaves the cell empty.
@@ -376,6 +381,30 @@ tables:
       Class mean: [ranpac-1, Class mean]
       Ridge: [ranpac-1, Ridge]
       RanPAC without an adapter: [ranpac-1, RanPAC without an adapter]
+  online:
+    title: "Online learning on CIFAR-100 in 20 steps"
+    metrics: [faa]
+    rows:
+      cifar100-20-online:
+        One shuffled pass: joint-online
+        ER: er-online
+        ER-ACE: er-ace-online
+        SS-IL: ss-il-online
+        DER++: der++-online
+    beside:
+      One shuffled pass: [caccia-2, One shuffled pass]
+      ER: [caccia-2, ER]
+      ER-ACE: [caccia-2, ER-ACE]
+      SS-IL: [caccia-2, SS-IL]
+      DER++: [caccia-2, DER++]
+  icarl:
+    title: "iCaRL beside two methods of MITM's Table 6"
+    metrics: [faa, aia, forgetting, fa_sigma]
+    rows:
+      cifar100-10-buffer500:
+        iCaRL: icarl-buffer500
+        DER++: der++-buffer500
+        ER-ACE: er-ace-buffer500
 
 # What a benchmark is called in a table that has several.
 headings:

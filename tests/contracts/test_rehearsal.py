@@ -12,7 +12,7 @@ from cilrepro.errors import UserError
 from cilrepro.method_files import built_in
 from cilrepro.training.growth import grown
 
-REFUSED = {"joint", "der", "der++", "er-ace", "x-der", "ewc", "logit-distillation"}
+REFUSED = {"joint", "der", "der++", "er", "er-ace", "x-der", "ewc", "logit-distillation"}
 FORMS = [
     *("ewc variant=facil", "lwf variant=facil", "logit-distillation ce_scope=seen"),
     "mitm leading_at_boundary=reset weight_decay=0.01 classifier=gaussian",

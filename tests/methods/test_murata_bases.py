@@ -18,7 +18,7 @@ from cilrepro.data.tasks import Task
 from cilrepro.datasets.images import ImageSet, Split
 from cilrepro.methods.co2l import Co2L
 from cilrepro.methods.podnet import LocalSimilarity, k_means, nca, pod
-from cilrepro.methods.shared.murata_base import herd
+from cilrepro.methods.shared.herding import herd
 from cilrepro.models.attention import Paths
 from cilrepro.models.heads import CosineLinear
 

@@ -34,6 +34,7 @@ CASES = [
     *("bsce framework=true", "podnet framework=true", "co2l framework=true epochs=1"),
     *(f"{name} autoaugment=true" for name in ("fecam", "dpcr", "apr")),
     *(f"{name} backbone={PRETRAINED}" for name in ("simplecil", "slda", "ranpac", "fecam", "mitm")),
+    *(f"{name} variant=online" for name in ("er", "er-ace", "ss-il", "der++")),
     *(f"{name} few_shot=true" for name in ("ranpac", "fecam frozen=true")),
 ]
 # Rounding errors grow with the rate and with each step, and then differ between processors.

@@ -8,7 +8,9 @@ from cilrepro.store.counts import read_classifier_counts
 
 
 def print_metrics(done: Run) -> None:
-    (values,) = build_table(Results.load({"run": [done.path]}), ["run"], METRICS).values()
+    online = done.record["settings"].get("variant") == "online"
+    metrics = (*METRICS, "anytime_acc") if online else METRICS
+    (values,) = build_table(Results.load({"run": [done.path]}), ["run"], metrics).values()
     for name, value in values.items():
         shown = f"{value.mean:.2f}" if value.defined else "undefined"
         remark = "  (upper bound: evaluation was thinned)" if value.bound else ""

@@ -5,7 +5,8 @@
 #   exact_min_acc           evaluate after every step wherever a table reports min-ACC
 #   stand_in                replaces the data of every benchmark
 #   budgets                 replace the above for the experiments that name that budget
-# A method that trains no network, such as slda, is scaled down on the stand-in alone.
+# A method that trains no network, such as slda, or that runs with variant=online, is scaled down
+# on the stand-in alone.
 
 quick:
   stand_in: digits
@@ -24,6 +25,7 @@ quick:
       drift_candidates: 32, drift_steps: 2, drift_rounds: 2}
     mitm-plus: {epochs: 3, batch_size: 32, lr: 0.03}
     x-der: {epochs: 2}
+    icarl: {batch_size: 32, epochs: 2}
     bsce: &herding {batch_size: 32, epochs: 2, buffer_per_class: 4}
     podnet: *herding
     # At their published rates, rounding alone moves these three by 5 points or more.
@@ -48,6 +50,7 @@ laptop:
     lwf-ldc: {batch_size: 64}
     dpcr: {batch_size: 64}
     fecam: {batch_size: 64}
+    icarl: {batch_size: 32}
     co2l: {batch_size: 128, lr: 0.125}  # a quarter of the published batch and rate
   budgets:  # `launch --record` does them in this order, and then the others
     table4: {epoch_share: 0.2, lr_factor: 1, seeds: [0, 1, 2], settings: {eval_every: 785}}
@@ -61,6 +64,7 @@ laptop:
       lr_factor: 1
       settings: {epochs: 20, eval_every: 785, min_acc_scan: true}
       methods: {efc: {lr: 0.0005}}
+    online: {seeds: [0, 1, 2, 3, 4]}
     larger-fifth: {epoch_share: 0.2, lr_factor: 1, settings: {backbone: resnet10-medium, eval_every: 0}}
     larger: {epoch_share: 1.0, lr_factor: 1, settings: {backbone: resnet10-medium, eval_every: 0}}
 
@@ -75,3 +79,4 @@ paper:
   budgets:
     short: {epoch_share: 0.06, seeds: [0], settings: {eval_every: 0}}
     half: {epoch_share: 0.5, seeds: [0], settings: {eval_every: 0}}
+    online: {seeds: [0, 1, 2, 3, 4]}

@@ -15,9 +15,10 @@ from cilrepro.config.limits import check_limits
 from cilrepro.config.own_network import brings_own_network, check_backbone, check_features
 from cilrepro.config.own_recipes import fine_tuning, keeps_backbone, least_steps
 from cilrepro.config.profiles import Profile
-from cilrepro.core import Method, Request, Schedule
+from cilrepro.core import Method, OnlineSettings, Request, Schedule
 from cilrepro.core.loading import load_method
 from cilrepro.core.method import OWN_BACKBONE
+from cilrepro.core.online import ONLINE, PROTOCOL
 from cilrepro.data.task_split import TaskSplit
 from cilrepro.data.tasks import class_ranges
 from cilrepro.datasets.class_names import class_name
@@ -94,19 +95,21 @@ def settings_of(
     kind, where = load_method(method), f"the settings of {method}"
     chosen = _checked(experiment.chosen(_names(kind)), kind, method)
     values, tasks = _values(chosen), {}
+    online = _online_recipe(kind, values)
     if data and "tasks" not in chosen:
-        tasks["tasks"] = _default_tasks(TaskSplit.pick(values, where), len(data.classes))
+        tasks["tasks"] = _default_tasks(TaskSplit.pick(online | values, where), len(data.classes))
     recipe = _recipe(kind, method, tasks | values, size)
     scaled, stand_in = profile.scale(method, recipe), experiment.data in ("", profile.stand_in)
     if keeps_backbone(kind, recipe, values, stand_in):
         scaled.pop("backbone", None)
     frozen = kind.trains_no_network(kind.Settings.pick(recipe | scaled | values, where))
     tuning = {} if frozen else fine_tuning(recipe, values)
-    if frozen and not stand_in:  # it is cheap at full scale
-        scaled = {}
+    if (frozen or online) and not stand_in:  # it is cheap at full scale
+        scaled = {key: scaled[key] for key in scaled if key == "threads" and not frozen}
     recipe, scaled = recipe | tuning, {key: scaled[key] for key in scaled if key not in tuning}
-    defaults = tasks | {"classifier": kind.default_classifier} | recipe
-    if data and data.source not in NAMED and not frozen and StepSettings in _groups(kind):
+    defaults = online | tasks | {"classifier": kind.default_classifier} | recipe
+    lengthens = not (frozen or online) and StepSettings in _groups(kind)
+    if data and data.source not in NAMED and lengthens:
         defaults["least_steps"] = least_steps(values, bool(tuning))
     layers = _from("recipe", defaults) | _from("profile", scaled) | chosen
     if frozen:  # it has no schedule
@@ -227,10 +230,25 @@ def _recipe(kind: type[Method], method: str, chosen: dict[str, Any], size: int) 
     """The method's published settings, for images of this size."""
     where = f"the Settings of {method}, which each need a valid default"
     published = dict(kind.Settings.recipe(Request(size, chosen)))
+    online = _online_recipe(kind, chosen)
+    published |= {key: online[key] for key in kind.Settings.names() if key in online}
     names = InputSettings.names() if InputSettings.free_beside(kind.Settings) else []
     inputs = InputSettings.parse({k: published.pop(k) for k in names if k in published}, where)
     own = kind.Settings.parse(published, where).model_dump(mode="json")
     return own | inputs.model_dump(mode="json", exclude_none=True)
+
+
+def _online_recipe(kind: type[Method], chosen: dict[str, Any]) -> dict[str, Any]:
+    """The settings that `variant=online` stands for. There are none unless it applies."""
+    own = kind.Settings
+    if not issubclass(own, OnlineSettings):
+        return {}
+    if chosen.get("variant", own.model_fields["variant"].default) != ONLINE:
+        return {}
+    recipe, names = PROTOCOL | own.online_recipe | {"variant": ONLINE}, _names(kind)
+    if is_external(backbone := (_defaults(own) | own.recipe(Request()))["backbone"]):
+        recipe["backbone"] = backbone  # a protocol never swaps pretrained weights for random ones
+    return {key: value for key, value in recipe.items() if key in names}
 
 
 def _checked(choices: dict[str, Choice], kind: type[Method], method: str) -> dict[str, Choice]:

@@ -4,6 +4,7 @@ from cilrepro.core.buffer_settings import BufferSettings
 from cilrepro.core.frozen import FrozenNetwork, FrozenSettings
 from cilrepro.core.helpers import class_features, kd_loss, supervised
 from cilrepro.core.method import Method, Recipe, Request, Setup
+from cilrepro.core.online import OnlineSettings
 from cilrepro.core.phases import Fit, Loss, Phase, Schedule, Update, copy_state
 from cilrepro.core.statistics import (
     ClassStatistics,
@@ -39,6 +40,7 @@ __all__ = [
     "LinearClassifier",
     "Loss",
     "Method",
+    "OnlineSettings",
     "Phase",
     "RandomBrightness",
     "Recipe",

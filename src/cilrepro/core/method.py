@@ -57,6 +57,7 @@ class Setup:
                 # A method that is recorded with its own backbone discards this one.
                 ours = "convnet" if self.backbone == OWN_BACKBONE else self.backbone
                 backbone = BACKBONES[ours]()
+                backbone.normalisation = self.pixels.normalisation or backbone.normalisation
             classifier = head(backbone.feature_dim, self.classes)
             return Network(adapt(backbone) if adapt else backbone, classifier, self.bf16, backbone)
 

@@ -26,6 +26,9 @@ class ImageFormat:
     shift: int = 4
     mirror: bool = True
     min_area: float = 0.0  # no resized crop keeps less, whatever a recipe asks for
+    augment: bool = True  # False makes `weak` the same as `plain`
+    # A mean and a deviation for our own backbones, in place of CIFAR-100's.
+    normalisation: tuple[tuple[float, float, float], tuple[float, float, float]] | None = None
 
     @property
     def plain(self) -> Transform:
@@ -35,6 +38,8 @@ class ImageFormat:
     @property
     def weak(self) -> Transform:
         """The set's customary crop and flip."""
+        if not self.augment:
+            return self.plain
         if self.stored[0] == self.size:
             return RandomCropFlip(self.shift, self.mirror)
         return self.resized(0.08)

@@ -1,6 +1,7 @@
 """The replay buffer: a fixed number of slots for exemplars, on the device."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import accumulate
 
 import torch
@@ -8,7 +9,7 @@ from torch import Tensor, nn
 
 from cilrepro.data.batches import Draw, Sample
 from cilrepro.data.images import ImageFormat, Images
-from cilrepro.data.samplers import BufferSampler
+from cilrepro.data.samplers import BufferSampler, EarlierClassSampler
 from cilrepro.data.transforms.geometry import Transform
 
 
@@ -40,6 +41,11 @@ class ReplayBuffer(nn.Module):
         """`size` of the slots that are filled at the time of the step."""
         source, sampler = self.first(self.slots), BufferSampler(self.filled)
         return Draw(source, min(size, self.slots), transform, views, sampler)
+
+    def draw_old(self, size: int, classes: int) -> Draw:
+        """The same, among the images of the first `classes` classes. There may be none."""
+        sampler = EarlierClassSampler(self.filled, self.labels, classes)
+        return replace(self.draw(size), sampler=sampler)
 
     def offer(
         self, sample: Sample, noise: Tensor, capacity: int, logits: Tensor | None = None

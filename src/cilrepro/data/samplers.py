@@ -59,3 +59,17 @@ class BufferSampler:
         slots = torch.arange(len(choices), device=choices.device)
         ranks = choices + 2 * (slots >= self.filled)
         return ranks.topk(size, largest=False).indices % self.filled.clamp(min=1)
+
+
+@dataclass(frozen=True)
+class EarlierClassSampler(BufferSampler):
+    """The same, among the filled rows whose label is under `below`."""
+
+    labels: Tensor
+    below: int
+
+    def __call__(self, choices: Tensor, size: int) -> Tensor:
+        slots = torch.arange(len(choices), device=choices.device)
+        eligible = (slots < self.filled) & (self.labels < self.below)
+        rows = (choices + 2 * ~eligible).topk(size, largest=False).indices
+        return rows.index_select(0, slots[:size] % eligible.sum().clamp(min=1))

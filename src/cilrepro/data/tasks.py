@@ -1,6 +1,6 @@
 """Cuts an image set into a sequence of tasks with disjoint classes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 import numpy as np
@@ -8,6 +8,7 @@ import torch
 from torch.nn.functional import interpolate
 
 from cilrepro.data.images import ImageFormat, Images, MemmapRows
+from cilrepro.data.transforms.geometry import Transform
 from cilrepro.datasets.images import ImageSet, Split
 
 
@@ -26,6 +27,9 @@ class Task:
     @property
     def seen(self) -> slice:
         return slice(0, self.new.stop)
+
+    def augmented_by(self, transform: Transform) -> "Task":
+        return replace(self, train=replace(self.train, transform=transform))
 
 
 def class_ranges(sizes: list[int]) -> list[slice]:

@@ -36,6 +36,9 @@ TERMS = {
         "values at both that task's start and its end",
         False,
     ),
+    "anytime_acc": Term(
+        "Anytime accuracy", "the accuracy on the classes seen, averaged over all training steps"
+    ),
     "faa_own": Term("Own head", "the FAA under the method's own classifier"),
     "faa_class_mean": Term("Class mean", "the FAA under the nearest class mean, with drift undone"),
     "faa_ridge": Term("Ridge", "the FAA under ridge regression, with drift undone"),

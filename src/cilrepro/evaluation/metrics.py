@@ -88,3 +88,18 @@ def stability_gap(boundaries: pd.DataFrame) -> float | None:
         return None
     dips = [min(line[0], line[-1]) - line[steps <= GAP_STEPS].min() for steps, line in curves]
     return max(0.0, float(max(dips)))
+
+
+def anytime_accuracy(curve: pd.DataFrame) -> float | None:
+    """The mean accuracy on the classes seen. An evaluation stands for each step since the last.
+
+    None if only the ends of tasks were scored.
+    """
+    steps, rows = np.unique(curve["step"].to_numpy(int), return_inverse=True)
+    if len(steps) <= curve["during_task"].nunique() or not (curve["total"] > 0).all():
+        return None
+    last = ~curve.duplicated(["step", "task"], keep="last").to_numpy()  # after a task's `Update`
+    correct, total = (
+        np.bincount(rows, curve[key].to_numpy() * last) for key in ("correct", "total")
+    )
+    return float(np.average(100 * correct / total, weights=np.diff(steps, prepend=0)))

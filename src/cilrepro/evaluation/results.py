@@ -22,7 +22,7 @@ BY_CLASSIFIER = {
     "faa_gaussian": ("gaussian", "linear"),
     "faa_gaussian_unmoved": ("gaussian", "none"),
 }
-MEASURES = (*metrics.METRICS, "stability_gap", *BY_CLASSIFIER)
+MEASURES = (*metrics.METRICS, "stability_gap", "anytime_acc", *BY_CLASSIFIER)
 AT_MOST, AT_LEAST = "≤ ", "≥ "
 _RUN = ["experiment", "seed", "class_order", "run"]
 
@@ -67,6 +67,7 @@ class Results:
                     | _faa_by_classifier(folder.path, counts)
                     | {
                         "stability_gap": metrics.stability_gap(curves),
+                        "anytime_acc": metrics.anytime_accuracy(counts.curve),
                         "gap_exact": _every_early_step(curves),
                         "spec": spec.model_dump_json(),
                     }

@@ -54,6 +54,7 @@ def run_spec(
 def _advise(experiment: Experiment, spec: RunSpec) -> None:
     data, trained = spec.data, not spec.frozen
     few = data.name not in NAMED and data.train_images < _FEW * len(data.classes)
+    quick = experiment.profile.name == "quick" and experiment.data != "digits"
     if trained and few and not spec.backbone:
         words = [
             "cilrepro",
@@ -67,7 +68,7 @@ def _advise(experiment: Experiment, spec: RunSpec) -> None:
             "From so few images, a network that starts at random learns little. A frozen "
             f"pretrained one does far better:\n  {shlex.join([*words, '--out', 'runs/slda'])}"
         )
-    elif trained and experiment.profile.name == "quick" and experiment.data != "digits":
+    elif "profile" in (spec.origins["backbone"], spec.origins["epochs"]) and quick:
         print("The quick profile only shows that a run works. For results, add --profile laptop.")
 
 

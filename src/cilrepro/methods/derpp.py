@@ -4,21 +4,41 @@ Buzzega et al. 2020, "Dark Experience for General Continual Learning".
 """
 
 from functools import partial
+from typing import ClassVar
 
 from pydantic import NonNegativeFloat
 from torch import Tensor
 from torch.nn.functional import cross_entropy, mse_loss
 
-from cilrepro.core import Batch, Draw, Fit, Loss, Method, Phase, ReplayBuffer, Setup, Task
+from cilrepro.core import (
+    Batch,
+    Draw,
+    Fit,
+    Loss,
+    Method,
+    OnlineSettings,
+    Phase,
+    Recipe,
+    ReplayBuffer,
+    Setup,
+    Task,
+)
 from cilrepro.methods.shared.replay import ReplaySettings
 
 
 class DERPlusPlus(Method):
-    class Settings(ReplaySettings):
+    class Settings(OnlineSettings, ReplaySettings):
         alpha: NonNegativeFloat = 0.1
         """The weight on the stored logits."""
         beta: NonNegativeFloat = 0.5
         """The weight on the stored labels."""
+
+        online_recipe: ClassVar[Recipe] = {
+            "lr": 0.01,
+            "alpha": 0.25,
+            "beta": 1.0,
+            "online_augment": True,
+        }
 
     settings: Settings
     needs_future_classes = True  # its softmax and its stored logits cover all outputs
@@ -31,17 +51,25 @@ class DERPlusPlus(Method):
 
     def plan(self, task: Task) -> list[Phase]:
         size, network = self.settings.batch_size, [self.network]
-        replay = self.memory.draw(size)
-        data = {"stream": Draw(task.train), "logits": replay, "labels": replay}
+        data = {"stream": Draw(task.train)}
+        if self.settings.variant == "online":
+            data["stored"] = self.memory.draw(2 * size)
+        else:
+            data |= dict.fromkeys(("logits", "labels"), self.memory.draw(size))
         loss = partial(self.loss, task)
         return [Fit("main", loss, data, network, network, self.settings, noise={"lots": size})]
 
     def loss(self, task: Task, batch: Batch) -> Loss:
-        """Three passes, each with batch-norm statistics of its own."""
-        stream, first, second = batch["stream"], batch["logits"], batch["labels"]
-        logits, any_stored = self.network(stream.images).logits, self.memory.filled > 0
-        dark = mse_loss(self.network(first.images).logits, self.memory.logits[first.rows])
-        replay = cross_entropy(self.network(second.images).logits, second.labels)
+        stream, any_stored = batch["stream"], self.memory.filled > 0
+        logits = self.network(stream.images).logits
+        if self.settings.variant == "online":  # one pass, of which each half serves one term
+            stored, half = batch["stored"], len(batch["stored"].labels) // 2
+            first, second = self.network(stored.images).logits.tensor_split([half])
+            rows, labels = stored.rows[:half], stored.labels[half:]
+        else:  # two passes, each with batch-norm statistics of its own
+            first, second = (self.network(batch[key].images).logits for key in ("logits", "labels"))
+            rows, labels = batch["logits"].rows, batch["labels"].labels
+        dark, replay = mse_loss(first, self.memory.logits[rows]), cross_entropy(second, labels)
         terms = {
             "classification": cross_entropy(logits, stream.labels),
             "logits": self.settings.alpha * dark * any_stored,

@@ -1,11 +1,16 @@
 """Joint training, the upper bound: all classes at once, scored on the usual tasks."""
 
+from typing import ClassVar
+
 from torch import Tensor
 
-from cilrepro.core import Draw, Method, Phase, Setup, Task, supervised
+from cilrepro.core import Draw, Method, OnlineSettings, Phase, Recipe, Setup, Task, supervised
 
 
 class Joint(Method):
+    class Settings(OnlineSettings):
+        online_recipe: ClassVar[Recipe] = {"lr": 0.01}
+
     incremental = False
 
     def __init__(self, settings: Method.Settings, setup: Setup) -> None:

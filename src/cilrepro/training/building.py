@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from cilrepro.core import Method, Setup
+from cilrepro.core import Method, OnlineSettings, Setup
 from cilrepro.data.images import ImageFormat, Images
 from cilrepro.pretrained.source import BackboneSource
 from cilrepro.training.hardware import Hardware, NumericSettings
@@ -27,7 +27,7 @@ def build_method(
         backbone=own.backbone,
         seed=seed,
         bf16=hardware.bf16(NumericSettings.pick(settings)),
-        pixels=pixels,
+        pixels=own.pixels(pixels) if isinstance(own, OnlineSettings) else pixels,
         class_counts=class_counts,
         auxiliary=auxiliary,
         external=external,

@@ -76,7 +76,8 @@ class Runner:
         self.method = build_method(
             kind, settings, seed, hardware, pixels, sizes, counts, external, loose
         )
-        self.tasks, evaluator = sequence.tasks, sequence.evaluator
+        self.tasks = [task.augmented_by(self.method.setup.pixels.weak) for task in sequence.tasks]
+        evaluator = sequence.evaluator
         variant = ClassifierSettings.of(kind, settings).variant
         example = torch.zeros((2, data.size, data.size, 3), dtype=torch.uint8, device=device)
         self.scorer = scorer = Scorer(self.method, evaluator, variant, example, hardware.compile)

@@ -9,10 +9,9 @@ from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
-import torch
 from pydantic import PositiveFloat
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy, normalize
+from torch.nn.functional import cross_entropy
 
 from cilrepro.core import (
     Batch,
@@ -29,11 +28,11 @@ from cilrepro.core import (
     Setup,
     Task,
     Update,
-    class_features,
     copy_state,
     head_rows,
     reset_rows,
 )
+from cilrepro.methods.shared.herding import store_herded
 from cilrepro.methods.shared.murata_framework import (
     BaseLoss,
     Framework,
@@ -44,26 +43,11 @@ from cilrepro.methods.shared.murata_framework import (
 )
 from cilrepro.models.attention import Paths
 
-_HERDING_STEPS = 1000
 # A first task has a rate of its own, and distils nothing.
 LATER_SETTINGS = (
     *("tasks", "lr"),
     *("source_loss", "map_loss", "lambda_src", "lambda_new", "lambda_old"),
 )
-
-
-def herd(features: Tensor, count: int) -> list[int]:
-    """Herding: picks rows in turn, so that their mean stays nearest to the mean of all."""
-    points = normalize(features).cpu()
-    direction = mean = points.mean(dim=0)
-    chosen: dict[int, None] = {}
-    for _ in range(_HERDING_STEPS):
-        if len(chosen) >= count:
-            break
-        best = int((points @ direction).argmax())
-        chosen[best] = None
-        direction = direction + mean - points[best]
-    return list(chosen | dict.fromkeys(range(len(points))))[:count]
 
 
 class MurataMethod(Method):
@@ -157,13 +141,8 @@ class MurataMethod(Method):
         return Loss(self.framework.total(base, ssl, awkd))
 
     def store_exemplars(self, task: Task) -> None:
-        quotas, start = self.settings.quotas(self.setup, task.seen.stop), 0
-        self.memory.thin(quotas[task.old])
-        by_class = class_features(self.network, task.train)
-        for features, quota in zip(by_class, quotas[task.new], strict=True):
-            chosen = torch.tensor(herd(features, quota), dtype=torch.int64, device=features.device)
-            self.memory.append(*task.train.read(start + chosen))
-            start += len(features)
+        quotas = self.settings.quotas(self.setup, task.seen.stop)
+        store_herded(self.memory, self.network, task, quotas)
 
     def predict(self, images: Tensor) -> Tensor:
         return self.network(images).logits
