@@ -553,3 +553,27 @@ recorded:
       seeds: 3
       metrics: {faa: [57.87, 5.78], aia: [69.25, 4.76], forgetting: [13.22, 1.61], min_acc: [57.96, 5.87], fa_sigma: [5.35, 1.88], first_task_acc: [71.1, 3.94], new_task_acc: [67.81, 4.53], last_acc: [57.87, 5.78]}
       kernels: {method: slda, count: 4, seeds: [0], metrics: {faa: [52.0, 0.0], aia: [64.59, 0.0]}}
+    joint-online:
+      seeds: 3
+      metrics: {faa: [81.98, 4.18], fa_sigma: [9.04, 2.87], last_acc: [81.98, 4.18]}
+      kernels: {method: joint, count: 4, seeds: [0], metrics: {faa: [79.89, 0.8]}}
+    er-online:
+      seeds: 3
+      metrics: {faa: [69.28, 2.4], aia: [75.08, 1.72], forgetting: [28.42, 2.48], min_acc: [19.54, 1.53], fa_sigma: [28.68, 2.05], first_task_acc: [88.4, 2.17], new_task_acc: [96.47, 0.68], last_acc: [69.28, 2.4]}
+      kernels: {method: er, count: 4, seeds: [0], metrics: {faa: [67.53, 1.97]}}
+    er-ace-online:
+      seeds: 3
+      metrics: {faa: [81.55, 0.73], aia: [85.65, 1.59], forgetting: [-39.21, 3.49], min_acc: [68.39, 2.16], fa_sigma: [24.07, 1.56], first_task_acc: [92.73, 0.58], new_task_acc: [41.63, 4.24], last_acc: [81.55, 0.73]}
+      kernels: {method: er-ace, count: 4, seeds: [0], metrics: {faa: [80.7, 0.69]}}
+    ss-il-online:
+      seeds: 3
+      metrics: {faa: [63.05, 3.02], aia: [65.36, 0.83], forgetting: [-56.58, 4.38], min_acc: [26.39, 2.13], fa_sigma: [34.24, 0.99], first_task_acc: [91.88, 0.4], new_task_acc: [4.89, 1.34], last_acc: [63.05, 3.02]}
+      kernels: {method: ss-il, count: 4, seeds: [0], metrics: {faa: [65.31, 0.42]}}
+    der++-online:
+      seeds: 3
+      metrics: {faa: [19.53, 0.88], aia: [33.91, 2.72], forgetting: [67.02, 1.38], min_acc: [1.23, 0.26], fa_sigma: [29.38, 2.33], first_task_acc: [48.87, 3.2], new_task_acc: [83.26, 1.24], last_acc: [19.53, 0.88]}
+      kernels: {method: der++, count: 4, seeds: [0], metrics: {faa: [20.23, 0.26]}}
+    icarl-buffer500:
+      seeds: 3
+      metrics: {faa: [64.07, 6.85], aia: [73.94, 4.77], forgetting: [9.19, 0.35], min_acc: [64.72, 6.37], fa_sigma: [8.47, 3.7], first_task_acc: [77.88, 3.04], new_task_acc: [70.57, 7.92], last_acc: [64.07, 6.85]}
+      kernels: {method: icarl, count: 4, seeds: [0], metrics: {faa: [69.32, 1.6], aia: [78.61, 1.05], forgetting: [10.51, 0.92], fa_sigma: [6.45, 0.87]}}

@@ -98,8 +98,8 @@ experiments:
   lwf-ss-norm-old-whole: {title: "LwF-SS, Eq. 6 as a mean", method: lwf-ss, benchmark: cifar100-10, settings: {trailing_norm: old}, min_acc: true, budget: whole}
 
   # Eq. 6 divided by one task's classes: the run of `mitm`, and the first seed of `mitm-table4`.
-  mitm-norm-task: {title: "MITM, Eq. 6 by task", method: mitm, benchmark: cifar100-10, min_acc: true}
-  mitm-norm-task-fifth: {title: "MITM, Eq. 6 by task", method: mitm, benchmark: cifar100-10, min_acc: true, budget: fifth}
+  mitm-norm-task: {title: MITM, method: mitm, benchmark: cifar100-10, min_acc: true}
+  mitm-norm-task-fifth: {title: MITM, method: mitm, benchmark: cifar100-10, min_acc: true, budget: fifth}
 
   # Another open reading, as one change on top of that one.
   mitm-leader-reset: {title: "MITM, a new leading network for each task", method: mitm, benchmark: cifar100-10,
@@ -220,7 +220,7 @@ experiments:
     settings: {eval_every: 0, features: last}}
   mitm-plus-no-rotation: {title: "MITM+, no self-rotation", method: mitm-plus, benchmark: cifar100-10,
     settings: {eval_every: 0, self_rotation: false}}
-  mitm-plus-short-start: {title: "MITM+, no longer first task", method: mitm-plus, benchmark: cifar100-10,
+  mitm-plus-short-start: {title: "MITM+, short first task", method: mitm-plus, benchmark: cifar100-10,
     settings: {eval_every: 0, first_epochs: 1}}
   mitm-plus-full-trailing: {title: "MITM+, MITM's trailing weight", method: mitm-plus, benchmark: cifar100-10,
     settings: {eval_every: 0, trailing_weight: 1}}
@@ -234,7 +234,7 @@ experiments:
   # A frozen backbone. Except in `quick`, `protocol: published` extracts features for hours on a CPU, once for all four.
   class-mean-vit-b: {title: Class mean, method: simplecil, benchmark: cifar100-10-shuffled, settings: {protocol: published}}
   ridge-vit-b: {title: Ridge, method: ranpac, benchmark: cifar100-10-shuffled, settings: {protocol: published, width: 0}}
-  ranpac-vit-b: {title: RanPAC, method: ranpac, benchmark: cifar100-10-shuffled, settings: {protocol: published}}
+  ranpac-vit-b: {title: RanPAC without an adapter, method: ranpac, benchmark: cifar100-10-shuffled, settings: {protocol: published}}
   slda-vit-b: {title: Streaming LDA, method: slda, benchmark: cifar100-10-shuffled, settings: {protocol: published}}
   slda: {title: Streaming LDA on the default backbone, method: slda, benchmark: cifar100-10-shuffled}
 

@@ -1,6 +1,7 @@
 # What the papers get wrong or leave open, for the report's page. An edit here retrains nothing.
 # A point may name the `setting` that chooses between its readings, and put each of its `values` in
 # words. Every claim, table and figure whose runs have that setting then says which one they used.
+# The page also gives the results of the point's `table`, which compares the readings.
 
 papers:
   MITM:
@@ -15,6 +16,7 @@ papers:
           is ours, and it also changes LwF-SS, which has the same term. So the report gives MITM's
           lead over the stronger of LwF-SS's two readings too.
         setting: trailing_norm
+        table: eq-6-whole
         values: {old: divided by all old classes, task: divided by one task's classes}
       - where: The text before Eq. 6
         paper: It gives the trailing network the leading network's symbol, φ.

@@ -14,9 +14,15 @@ papers:
     scale: CIFAR-100, ImageNet100, CIFAR-10; ResNet-18; on CIFAR-100, 200 epochs a task and 400 in the first; 3 seeds
     result: [bsce-framework-long, aia]
 
-# Parts of the report that follow the papers' own. Each has a `title`, an `introduction`, and the
-# names of its `tables` and `figures`, which are declared below like any other.
+# Parts of the report that follow the papers' own, and are folded away on its page. Each has a `title`,
+# an `introduction`, and the names of its `tables` and `figures`, which are declared below like any other.
 sections:
+  - title: Side studies
+    introduction: >-
+      These runs ask whether MITM's results depend on the schedule, on the network or on the reading
+      of Eq. 6, and measure what the papers show only in figures.
+    tables: [mitm-lead, scale, mitm-4-whole, eq-6, capacity-fifth, stability, stability-replay, further, further-murata]
+    figures: [scale, capacity]
   - title: Beyond the papers
     introduction: >-
       Other methods on MITM's benchmark, of which only iCaRL stores images. Any method can predict from class
@@ -227,24 +233,24 @@ tables:
     metrics: [faa, aia, forgetting, min_acc, fa_sigma]
     rows:
       cifar100-10:
-        Divided by all old classes: mitm-norm-old-fifth
-        Divided by one task's classes: mitm-norm-task-fifth
-        The latter, with a new leader for each task: mitm-leader-reset
-        LwF-SS, divided by all old classes: lwf-ss-norm-old-fifth
-        LwF-SS, divided by one task's classes: lwf-ss-table4
+        MITM, Eq. 6 as a mean: mitm-norm-old-fifth
+        MITM: mitm-norm-task-fifth
+        MITM, a new leading network for each task: mitm-leader-reset
+        LwF-SS, Eq. 6 as a mean: lwf-ss-norm-old-fifth
+        LwF-SS: lwf-ss-table4
   eq-6-whole:
     title: "MITM and LwF-SS under both readings of Eq. 6, at the profile's longest schedule"
     lead: *whole
     metrics: [faa, aia, forgetting, min_acc, fa_sigma]
     rows:
       cifar100-10:
-        Divided by all old classes: mitm-norm-old-whole
-        Divided by one task's classes: mitm-whole
-        LwF-SS, divided by all old classes: lwf-ss-norm-old-whole
-        LwF-SS, divided by one task's classes: lwf-ss-whole
+        MITM, Eq. 6 as a mean: mitm-norm-old-whole
+        MITM: mitm-whole
+        LwF-SS, Eq. 6 as a mean: lwf-ss-norm-old-whole
+        LwF-SS: lwf-ss-whole
     beside:
-      Divided by one task's classes: [mitm-4, MITM]
-      LwF-SS, divided by one task's classes: [mitm-4, Logit distillation + separated softmax]
+      MITM: [mitm-4, MITM]
+      LwF-SS: [mitm-4, Logit distillation + separated softmax]
   capacity-fifth:
     title: "The test of capacity: MITM and LwF-SS on the profile's larger network, at the schedule of Table 4"
     metrics: [faa, aia, forgetting, fa_sigma]
@@ -272,13 +278,13 @@ tables:
         DER++: der++-buffer500
         ER-ACE: er-ace-buffer500
         X-DER: x-der-buffer500
-        MITM: mitm-replay-buffer500
+        MITM with replay: mitm-replay-buffer500
       cifar100-10-buffer200:
         DER: der-buffer200
         DER++: der++-buffer200
         ER-ACE: er-ace-buffer200
         X-DER: x-der-buffer200
-        MITM: mitm-replay-buffer200
+        MITM with replay: mitm-replay-buffer200
   bsce-long:
     title: "Murata's main comparison again, at the profile's longest schedule"
     metrics: [aia, first_task_acc, new_task_acc]
@@ -295,7 +301,7 @@ tables:
     rows:
       cifar100-10:
         Fine-tuning: finetune
-        MITM, Eq. 6 divided by one task's classes: mitm-norm-task
+        MITM: mitm-norm-task
   further-murata:
     title: "Murata, section 4.2: a plain ResNet and an SE-ResNet"
     metrics: [aia, first_task_acc, new_task_acc]
@@ -349,10 +355,10 @@ tables:
     rows:
       cifar100-10:
         MITM+: mitm-plus
-        Features from the last stage alone: mitm-plus-last-stage
-        No self-rotation: mitm-plus-no-rotation
-        A first task as long as the others: mitm-plus-short-start
-        MITM's weight on the trailing loss: mitm-plus-full-trailing
+        MITM+, last stage alone: mitm-plus-last-stage
+        MITM+, no self-rotation: mitm-plus-no-rotation
+        MITM+, short first task: mitm-plus-short-start
+        MITM+, MITM's trailing weight: mitm-plus-full-trailing
   mitm-plus-elsewhere:
     title: "MITM+ on two benchmarks for which it was not tuned"
     metrics: [faa, aia, forgetting, fa_sigma]
@@ -457,10 +463,11 @@ figures:
   ]
 
 # A claim says that `metric` is higher in each of `higher` than in each of `lower`, or in the first
-# of each of `pairs` than in the second. An entry is an experiment or a number. The page opens
-# with the `main` ones.
+# of each of `pairs` than in the second. An entry is an experiment or a number. `smaller` repeats
+# the test at smaller scales, and the largest that has run gives the verdict. The page opens with the
+# `main` claims.
 claims:
-  - text: On CIFAR-100 in 10 steps, MITM has the highest FAA.
+  - text: MITM ends highest of the methods that store no image.
     main: true
     source: MITM, Table 1
     metric: faa
@@ -538,38 +545,76 @@ claims:
     pairs:
       - [mitm, mitm-20-steps]
       - [efc, efc-20-steps]
-  - text: MITM's FAA exceeds LwF-SS's.
+  - text: MITM ends more accurate than its baseline LwF-SS.
     main: true
     source: MITM, Table 4
     metric: faa
-    higher: [mitm-table4]
-    lower: [lwf-ss-table4]
-  - text: MITM's FAA exceeds that of the stronger of LwF-SS's two readings.
+    higher: [mitm-whole]
+    lower: [lwf-ss-whole]
+    smaller:
+      - {higher: [mitm-table4], lower: [lwf-ss-table4]}
+      - {higher: [mitm], lower: [lwf-ss]}
+  - text: MITM also ends above LwF-SS's stronger reading.
     main: true
     source: MITM, Table 4
     metric: faa
-    higher: [mitm-table4]
-    lower: [lwf-ss-table4, lwf-ss-norm-old-fifth]
-  - text: MITM's AIA exceeds that of the stronger of LwF-SS's two readings.
+    higher: [mitm-whole]
+    lower: [lwf-ss-whole, lwf-ss-norm-old-whole]
+    smaller:
+      - {higher: [mitm-table4], lower: [lwf-ss-table4, lwf-ss-norm-old-fifth]}
+      - {higher: [mitm], lower: [lwf-ss, lwf-ss-norm-old]}
+  - text: With Eq. 6 as a mean, MITM's FAA exceeds LwF-SS's.
     source: MITM, Table 4
-    metric: aia
-    higher: [mitm-table4]
-    lower: [lwf-ss-table4, lwf-ss-norm-old-fifth]
+    metric: faa
+    higher: [mitm-norm-old-whole]
+    lower: [lwf-ss-norm-old-whole]
+    smaller:
+      - {higher: [mitm-norm-old-fifth], lower: [lwf-ss-norm-old-fifth]}
+      - {higher: [mitm-norm-old], lower: [lwf-ss-norm-old]}
   - text: MITM's AIA exceeds LwF-SS's.
     source: MITM, Table 4
     metric: aia
-    higher: [mitm-table4]
-    lower: [lwf-ss-table4]
+    higher: [mitm-whole]
+    lower: [lwf-ss-whole]
+    smaller:
+      - {higher: [mitm-table4], lower: [lwf-ss-table4]}
+      - {higher: [mitm], lower: [lwf-ss]}
+  - text: MITM's AIA exceeds that of the stronger of LwF-SS's two readings.
+    source: MITM, Table 4
+    metric: aia
+    higher: [mitm-whole]
+    lower: [lwf-ss-whole, lwf-ss-norm-old-whole]
+    smaller:
+      - {higher: [mitm-table4], lower: [lwf-ss-table4, lwf-ss-norm-old-fifth]}
+      - {higher: [mitm], lower: [lwf-ss, lwf-ss-norm-old]}
   - text: MITM's min-ACC exceeds LwF-SS's.
     source: MITM, Table 4
     metric: min_acc
-    higher: [mitm-exact]
-    lower: [lwf-ss-exact]
-  - text: MITM has less task bias than both of its ablations.
+    higher: [mitm-whole]
+    lower: [lwf-ss-whole]
+    smaller:
+      - {higher: [mitm-exact], lower: [lwf-ss-exact]}
+  - text: MITM treats its tasks more evenly than LwF-SS.
     main: true
     source: MITM, Table 4
     metric: fa_sigma
-    higher: [lwf-ss-table4, logit-distillation]
+    higher: [lwf-ss-whole]
+    lower: [mitm-whole]
+    smaller:
+      - {higher: [lwf-ss-table4], lower: [mitm-table4]}
+      - {higher: [lwf-ss], lower: [mitm]}
+  - text: With Eq. 6 as a mean, MITM has less task bias than LwF-SS.
+    source: MITM, Table 4
+    metric: fa_sigma
+    higher: [lwf-ss-norm-old-whole]
+    lower: [mitm-norm-old-whole]
+    smaller:
+      - {higher: [lwf-ss-norm-old-fifth], lower: [mitm-norm-old-fifth]}
+      - {higher: [lwf-ss-norm-old], lower: [mitm-norm-old]}
+  - text: MITM has less task bias than logit distillation.
+    source: MITM, Table 4
+    metric: fa_sigma
+    higher: [logit-distillation]
     lower: [mitm-table4]
   - text: A separated softmax raises the FAA of logit distillation.
     source: MITM, Table 4
@@ -643,27 +688,38 @@ claims:
     higher: [mitm-replay-buffer200]
     lower: [mitm]
   # The paper judges gaps by eye. The line at 2 points is ours.
-  - text: MITM shows no stability gap.
+  - text: MITM's old tasks do not dip when a new one starts.
     main: true
     source: MITM, Figure 2
     metric: stability_gap
     higher: [2.0]
-    lower: [mitm-exact]
+    lower: [mitm-whole]
+    smaller:
+      - {higher: [2.0], lower: [mitm-exact]}
   - text: LwF-SS still shows a stability gap.
     source: MITM, Figure 2
     metric: stability_gap
-    higher: [lwf-ss-exact]
+    higher: [lwf-ss-whole]
     lower: [2.0]
+    smaller:
+      - {higher: [lwf-ss-exact], lower: [2.0]}
+  - text: MITM's stability gap is smaller than LwF-SS's.
+    source: MITM, Figure 2
+    metric: stability_gap
+    higher: [lwf-ss-whole]
+    lower: [mitm-whole]
+    smaller:
+      - {higher: [lwf-ss-exact], lower: [mitm-exact]}
   - text: EFC's stability gap is smaller than LwF-SS's, and larger than MITM's.
     source: MITM, Figure 2
     metric: stability_gap
     pairs:
       - [lwf-ss-exact, efc-exact]
       - [efc-exact, mitm-exact]
-  - text: MITM has less task bias than LwF, LwF-SS and EFC.
+  - text: MITM has less task bias than LwF and EFC.
     source: MITM, Figure 3
     metric: fa_sigma
-    higher: [lwf, lwf-ss, efc]
+    higher: [lwf, efc]
     lower: [mitm]
   - text: LwF-SS forgets less than LwF.
     source: MITM, Figure 3
@@ -671,91 +727,15 @@ claims:
     higher: [lwf]
     lower: [lwf-ss]
 
-  # Table 4 again, from the runs of Table 1. These are the claims that `slim` tests.
-  - text: At the scale of Table 1, MITM's FAA exceeds LwF-SS's.
-    source: MITM, Table 4
-    metric: faa
-    higher: [mitm]
-    lower: [lwf-ss]
-  - text: At the scale of Table 1, MITM's FAA exceeds that of the stronger of LwF-SS's two readings.
-    source: MITM, Table 4
-    metric: faa
-    higher: [mitm]
-    lower: [lwf-ss, lwf-ss-norm-old]
-  - text: At the scale of Table 1, MITM has less task bias than LwF-SS.
-    source: MITM, Table 4
-    metric: fa_sigma
-    higher: [lwf-ss]
-    lower: [mitm]
-
-  # Table 4 and Figure 2 again. Except in `quick`, the longest schedule is the paper's.
-  - text: At the longest schedule, MITM's FAA exceeds LwF-SS's.
-    main: true
-    source: MITM, Table 4
-    metric: faa
-    higher: [mitm-whole]
-    lower: [lwf-ss-whole]
-  - text: At the longest schedule, MITM's FAA exceeds that of the stronger of LwF-SS's two readings.
-    main: true
-    source: MITM, Table 4
-    metric: faa
-    higher: [mitm-whole]
-    lower: [lwf-ss-whole, lwf-ss-norm-old-whole]
-  - text: At the longest schedule, MITM's AIA exceeds that of the stronger of LwF-SS's two readings.
-    source: MITM, Table 4
-    metric: aia
-    higher: [mitm-whole]
-    lower: [lwf-ss-whole, lwf-ss-norm-old-whole]
-  - text: At the longest schedule, MITM's AIA exceeds LwF-SS's.
-    source: MITM, Table 4
-    metric: aia
-    higher: [mitm-whole]
-    lower: [lwf-ss-whole]
-  - text: At the longest schedule, MITM's min-ACC exceeds LwF-SS's.
-    source: MITM, Table 4
-    metric: min_acc
-    higher: [mitm-whole]
-    lower: [lwf-ss-whole]
-  - text: At the longest schedule, MITM has less task bias than LwF-SS.
-    main: true
-    source: MITM, Table 4
-    metric: fa_sigma
-    higher: [lwf-ss-whole]
-    lower: [mitm-whole]
-  - text: With Eq. 6 as a mean, at the longest schedule, MITM's FAA exceeds LwF-SS's.
-    main: true
-    source: MITM, Table 4
-    metric: faa
-    higher: [mitm-norm-old-whole]
-    lower: [lwf-ss-norm-old-whole]
-  - text: With Eq. 6 as a mean, at the longest schedule, MITM has less task bias than LwF-SS.
-    source: MITM, Table 4
-    metric: fa_sigma
-    higher: [lwf-ss-norm-old-whole]
-    lower: [mitm-norm-old-whole]
-  - text: At the longest schedule, MITM shows no stability gap.
-    source: MITM, Figure 2
-    metric: stability_gap
-    higher: [2.0]
-    lower: [mitm-whole]
-  - text: At the longest schedule, LwF-SS still shows a stability gap.
-    source: MITM, Figure 2
-    metric: stability_gap
-    higher: [lwf-ss-whole]
-    lower: [2.0]
-  - text: At the longest schedule, MITM's stability gap is smaller than LwF-SS's.
-    source: MITM, Figure 2
-    metric: stability_gap
-    higher: [lwf-ss-whole]
-    lower: [mitm-whole]
-
-  - text: At the longest schedule, the framework raises BSCE's AIA.
+  - text: The framework raises the average accuracy of BSCE.
     main: true
     source: Murata, Table 1
     metric: aia
     higher: [bsce-framework-long]
     lower: [bsce-long]
-  - text: On CIFAR-100 50+5, the framework raises every base method's AIA.
+    smaller:
+      - {higher: [bsce-framework-50+5], lower: [bsce-50+5]}
+  - text: The framework helps all four base methods on CIFAR-100 50+5.
     main: true
     source: Murata, Table 1
     metric: aia
@@ -819,8 +799,10 @@ claims:
   - text: The framework raises BSCE's accuracy on the first task.
     source: Murata, Table 2
     metric: first_task_acc
-    higher: [bsce-framework-50+5]
-    lower: [bsce-50+5]
+    higher: [bsce-framework-long]
+    lower: [bsce-long]
+    smaller:
+      - {higher: [bsce-framework-50+5], lower: [bsce-50+5]}
   - text: With attention-wise distillation, the modified SE block has a higher AIA than the original.
     source: Murata, Table 3
     metric: aia

@@ -1,5 +1,6 @@
 """Finds a method's file by its name or path, without importing torch."""
 
+import ast
 from functools import cache
 from pathlib import Path
 
@@ -28,3 +29,8 @@ def method_file(name: str) -> Path:
         own = [f"{name}.py"] if Path(f"{name}.py").is_file() else []
         raise UserError(unknown("method", name, [*built_in(), *own]))
     return built_in()[name]
+
+
+def about(name: str) -> str:
+    """One line on a built-in method: the first of its file's docstring."""
+    return (ast.get_docstring(ast.parse(built_in()[name].read_bytes())) or "").partition("\n")[0]

@@ -7,9 +7,11 @@ from pathlib import Path
 
 import pytest
 import torch
-from support import tiny
+from safetensors.torch import load_file
+from support import backbones, tiny
 from support.projects import ROOT
 
+from cilrepro import api
 from cilrepro.api import load_run
 from cilrepro.core import Batch, sweep
 from cilrepro.method_files import method_file
@@ -81,3 +83,14 @@ def test_a_run_that_failed_at_once_makes_way_for_the_corrected_file(cli, monkeyp
         Path("mine.py").write_text(text)
         assert cli(*words)[0] == status
     assert Path("out/method_copy.py").read_text() == source and not Path("out/failure.log").exists()
+
+
+def test_the_adapter_example_trains_its_adapters_and_leaves_the_vit_as_it_was(cli):
+    vit = backbones.write_folder(Path("vit"))
+    settings = {"backbone": "./vit", "epochs": 2, "tasks": 2, "classes": 4, "eval_every": 0}
+    done = api.run(ROOT / "examples/vit_adapter.py", "digits", "a", settings=settings)
+    state = load_file(done.path / "model.safetensors")
+    ups = [tensor for name, tensor in state.items() if re.fullmatch(r"adapters.\d+.2.weight", name)]
+    assert len(ups) == len(vit.blocks) and all(up.abs().sum() > 0 for up in ups)
+    (kept,) = (tensor for name, tensor in state.items() if name.endswith("blocks.0.mlp.fc1.weight"))
+    assert kept.equal(vit.blocks[0].mlp.fc1.weight)

@@ -42,7 +42,7 @@ def reported(profile):
 def copied(profile):
     """The words of the command that the first cell of `mine` leads to, and that cell's text."""
     page = render_page(contents_of(Project.open(profile)), [])
-    cell = re.search('<td><a href="#run-mine">(.*?)</a>', page)[1]
+    cell = re.search('<td><a href="#run-mine".*?>(.*?)</a>', page)[1]
     command = re.search('id="run-mine".*?<pre>(.*?)</pre>', page, re.S)[1]
     program, *words = shlex.split(html.unescape(command))
     assert program == "cilrepro"

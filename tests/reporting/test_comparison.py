@@ -62,3 +62,13 @@ def test_a_benchmark_on_which_nothing_ran_has_its_table_and_no_figure(folder):
     assert report.tables["own-pets"].markdown().count("not run") == 5
     assert report.tables["own-pets"].title == "Your experiments on pets"
     assert report.comparisons[0].drawn() == []
+
+
+def test_an_unequal_budget_is_a_column_of_the_table(folder):
+    declare(folder, mine={"method": "er", "benchmark": "cifar100-10"})
+    project = Project.open()
+    dump(project, "mine", 0, 60, epochs=6, buffer=500)
+    dump(project, "lwf", 0, 50, epochs=3)
+    block = contents_of(project).tables["own-cifar100-10"].blocks[0]
+    assert block.columns[5:] == ["Epochs", "Buffer"]
+    assert [line.texts()[-2:] for line in block.lines()] == [["6", "500"], ["3", "0"]]

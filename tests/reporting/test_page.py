@@ -15,6 +15,7 @@ from cilrepro.reporting.analysis.provenance import Provenance
 from cilrepro.reporting.analysis.schedules import Schedules
 from cilrepro.reporting.render.page import render_page
 from cilrepro.reporting.render.recorded_tables import committed_tables
+from cilrepro.reporting.render.saved_figures import shown_in
 from cilrepro.reporting.report import write_report
 
 MITM = ["mitm", "mitm-lambda-1.0", "mitm-lambda-0.5", "mitm-whole", "mitm-norm-old-whole"]
@@ -59,7 +60,12 @@ def test_one_value_stands_for_a_paper_and_leads_to_the_other_schedules(laptop):
     card = part(page, '<p class="result">', "</p>")
     assert words(card).startswith("MITM, FAA: 32.00, published 49.57. Ours on CIFAR-100")
     assert 'href="#run-mitm-whole">MITM at other schedules' in card
-    assert 'MITM <a class="others" href="#run-mitm">' in part(page, 'id="table-mitm-1"', "</table>")
+    row = part(page, 'id="table-mitm-1"', "</table>")
+    assert 'href="#run-mitm-whole" data-metric="faa">quote 32.00, from 100 epochs' in row
+    assert "the FAA to quote is 32.00" in contents_of(laptop).tables["mitm-1"].markdown()
+    assert schedules.longest("mitm") == "mitm-whole"
+    assert schedules.to_quote("mitm-norm-old-whole", ["mitm-whole"]) == "mitm-whole"
+    assert schedules.to_quote("mitm-whole", ["mitm-whole"]) == ""
     others = part(part(page, 'id="run-mitm-whole"', "</details>"), "<tbody>", "</tbody>")
     assert re.findall('href="#run-(.*?)"', others) == ["mitm", "mitm-norm-old-whole"]
     assert (
@@ -89,6 +95,37 @@ def test_a_verdict_is_marked_with_the_reading_that_its_runs_used(laptop):
     }
 
 
+@pytest.mark.parametrize(
+    ("finals", "verdict", "others"),
+    [({"mitm": 60}, "holds", []), ({"mitm": 60, "mitm-whole": 20}, "does not hold", ["holds"])],
+)
+def test_a_claim_is_judged_once_at_the_largest_scale_that_ran(laptop, finals, verdict, others):
+    claim = {"text": "It leads.", "source": "MITM", "metric": "faa"}
+    claim |= {"pairs": [["mitm-whole", "ewc"]], "smaller": [{"pairs": [["mitm", "ewc"]]}]}
+    edit_yaml(Path("stages/report.yaml"), lambda layout: layout.update(claims=[claim]))
+    for name, final in (finals | {"ewc": 40}).items():
+        dump(laptop, name, 0, final)
+    (found,) = contents_of(laptop).findings
+    assert (found.verdict, [each.verdict for each in found.other_scales]) == (verdict, others)
+
+
+def test_the_heatmaps_are_those_of_each_method_s_longest_run(laptop):
+    figures = {"task-heatmaps": ["lwf", "mitm"]}
+    edit_yaml(Path("stages/report.yaml"), lambda layout: layout.update(figures=figures))
+    for name, epochs in (
+        ("lwf", 6),
+        ("mitm", 6),
+        ("mitm-whole", 100),
+        ("mitm-norm-old-whole", 200),
+    ):
+        dump(laptop, name, 0, 40, epochs=epochs)
+    shown = shown_in("task-heatmaps", contents_of(laptop))
+    assert {name: each.title for name, each in shown.items()} == {
+        "lwf": "LwF, 6 epochs",
+        "mitm-whole": "MITM, 100 epochs",
+    }
+
+
 def test_runs_seeds_and_class_orders_are_counted_apart(laptop):
     for name in ("ewc", "lwf"):
         for order, classes in ((7, CLASSES), (8, CLASSES[::-1])):
@@ -115,7 +152,7 @@ def test_runs_seeds_and_class_orders_are_counted_apart(laptop):
     )
     assert report.findings[2].evidence.endswith("± 2.0 (assumed noise)")  # of two runs each
     runs = part(render_page(report, []), 'id="run-ewc"', "</details>")
-    assert "Seed 1, class order 8: FAA 41.00" in runs
+    assert "41.00 (seed 1, order 8)" in runs
     assert len(set(re.findall(r"--out (\S+)", runs))) == 4
 
 

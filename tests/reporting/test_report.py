@@ -59,7 +59,7 @@ def test_cells_has_a_row_for_every_published_one(report):
     cells, published = pd.read_csv(report / "cells.csv"), pd.read_csv(ROOT / "data/published.csv")
     keys = ["paper", "table", "benchmark", "row", "metric"]
     assert list(cells)[:10] == [*keys, "published", "mean", "std", "seeds", "verdict"]
-    assert len(cells) == 239 and cells[keys].equals(published[keys])
+    assert len(cells) == 244 and cells[keys].equals(published[keys])
     assert cells["published"].equals(published["mean"])
 
 
@@ -149,12 +149,12 @@ def test_tables_show_ours_beside_the_published_and_say_what_made_them(report):
 @pytest.mark.parametrize(
     ("claim", "verdict"),
     [
-        ("MITM's FAA exceeds LwF-SS's.", "holds"),
-        ("MITM shows no stability gap.", "does not hold"),
+        ("MITM ends more accurate than its baseline LwF-SS.", "holds"),
+        ("MITM's old tasks do not dip when a new one starts.", "does not hold"),
         ("MITM's min-ACC exceeds LwF-SS's.", "only a bound"),
-        ("MITM has less task bias than both of its ablations.", "not run"),
+        ("MITM has less task bias than logit distillation.", "not run"),
         ("The framework raises BSCE's accuracy on the first task.", "holds"),
-        ("On CIFAR-100 50+5, the framework raises every base method's AIA.", "not run"),
+        ("The framework helps all four base methods on CIFAR-100 50+5.", "not run"),
     ],
 )
 def test_claims_are_judged_from_the_runs_and_open_the_page(report, page, claim, verdict):
@@ -178,20 +178,21 @@ def test_a_sample_is_marked_wherever_its_numbers_show(report, page):
 
 
 def test_a_stale_result_is_marked_in_the_opening_the_table_the_claim_and_the_run(report, page):
-    assert "1 of the 14 experiments that ran" in between(page, 'class="scale"', "</div>")
+    assert "1 of the 15 experiments that ran" in between(page, 'class="scale"', "</div>")
     assert "30.00 ¶" in table_of(report, "mitm-4")
-    assert "¶ stale" in between(page, "MITM&#39;s FAA exceeds", "</li>")
+    assert "¶ stale" in between(page, "<p>MITM ends more accurate", "</li>")
     assert "Stale: " in between(page, 'id="run-lwf-ss-table4"', "</details>")
     assert "Stale" not in between(page, 'id="run-mitm-table4"', "</details>")
     claims = pd.read_csv(report / "claims.csv").query("stale")
-    assert len(claims) == 2 and claims["experiments"].str.contains("lwf-ss-table4").all()
+    assert len(claims) == 3 and claims["experiments"].str.contains("lwf-ss-table4").all()
 
 
 def test_every_cell_of_ours_links_to_its_runs(page):
     rows = re.findall(r'<td class="kind">ours</td>(.*?)</tr>', page)
     cells = [cell for row in rows for cell in re.findall(r"<td>(.*?)</td>", row)]
+    cells = [cell for cell in cells if not re.fullmatch(r"[\d.]*", cell)]  # a setting's value
     assert len(cells) > 230 and all(cell.startswith('<a href="#run-') for cell in cells)
-    assert '<a href="#run-mitm-table4"><strong>50.00</strong><span> ± 1.0' in page
+    assert '<a href="#run-mitm-table4" data-metric="faa"><strong>50.00</strong><span> ± 1.0' in page
     targets = re.findall(r' id="([^"]*)"', page)
     assert set(re.findall(r'href="#([^"]*)"', page)) <= set(targets)
     assert len(targets) == len(set(targets))
@@ -235,16 +236,16 @@ def test_the_report_names_own_data_without_its_path(report, page):
     assert not [file for file in report.rglob("*.*") if b"/home/ann" in file.read_bytes()]
 
 
-def test_the_page_opens_with_each_paper_s_verdicts_scales_and_one_value(report, page):
-    claims = pd.read_csv(report / "claims.csv")
+def test_the_page_opens_with_each_paper_s_main_claims_and_their_scales(report, page):
+    claims = pd.read_csv(report / "claims.csv").query("main")
     cards = re.findall('<article class="paper">(.*?)</article>', page, re.S)
-    for paper, card in zip(("MITM", "Murata"), cards, strict=True):
-        verdicts = claims.loc[claims["source"].str.startswith(paper), "verdict"].tolist()
-        hold, fail = verdicts.count("holds"), verdicts.count("does not hold")
-        counts = re.findall(r">(\d+) (?:hold|fail|open)", card)
-        assert list(map(int, counts)) == [hold, fail, len(verdicts) - hold - fail] and hold
-    assert "Tiny ImageNet; resnet18; 3 to 100 epochs a task; 1 to 3 seeds</dd>" in cards[0]
-    assert "ResNet-18; 100 epochs a task; 3 seeds</dd>" in cards[0]
+    for paper, card in zip(("MITM", "Murata"), cards, strict=False):
+        own = claims[claims["source"].str.startswith(paper)]
+        shown = re.findall(r'class="verdict .*?">(.*?)<.*?claim-\d+">(.*?)<', html.unescape(card))
+        assert shown == list(zip(own["verdict"].str.capitalize(), own["claim"], strict=True))
+    assert "+20.0 ± 2.3; 100 epochs a task; 1 to 3 seeds ¶ ◊" in cards[0]
+    assert "Tiny ImageNet; resnet18; 3 to 100 epochs a task; 1 to 3 seeds</dd>" in cards[2]
+    assert "ResNet-18; 100 epochs a task; 3 seeds</dd>" in cards[2]
 
 
 def test_every_table_and_figure_links_to_each_of_its_files(report, page):
@@ -268,7 +269,9 @@ def test_every_csv_file_says_what_made_its_numbers(report):
         row = pd.read_csv(report / f"{name}.csv").query("experiment == 'mitm-table4'").iloc[0]
         assert row[["data", "network", "schedule", "which_seeds", "runs"]].tolist() == made_by
     claim = (
-        pd.read_csv(report / "claims.csv").set_index("claim").loc["MITM's FAA exceeds LwF-SS's."]
+        pd.read_csv(report / "claims.csv")
+        .set_index("claim")
+        .loc["MITM ends more accurate than its baseline LwF-SS."]
     )
     assert "Runs: 1 seed (seed 0) for LwF-SS; otherwise 3 seeds (0, 1, 2)." in claim["made_by"]
 
@@ -276,10 +279,10 @@ def test_every_csv_file_says_what_made_its_numbers(report):
 def test_a_figure_is_a_column_wide_and_its_notes_are_in_its_caption(report, page):
     for png in report.glob("figures/*.png"):
         with Image.open(png) as image:
-            assert image.width / image.info["dpi"][0] == pytest.approx(3.25, abs=0.01)
+            assert image.width / image.info["dpi"][0] == pytest.approx(3.15, abs=0.01)
         assert b"/Type3" not in png.with_suffix(".pdf").read_bytes()
     tex = (report / "figures/stability-gap.tex").read_text()
-    assert r"\includegraphics{stability-gap.pdf}" in tex and r"\label{fig:stability-gap}" in tex
+    assert "]{stability-gap.pdf}" in tex and r"\label{fig:stability-gap}" in tex
     for text in (tex, between(page, 'id="figure-stability-gap"', "</figure>")):
         assert "in points: 30.0 for MITM." in text and "Runs: 1 seed (seed 0)." in text
 

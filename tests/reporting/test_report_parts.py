@@ -75,11 +75,18 @@ def test_each_of_our_experiments_is_in_a_table_and_so_is_checked(declared):
     assert set(layout.placed().values()) == ours >= {"finetune", "mitm-norm-task", "bsce-se"}
 
 
+def test_a_row_of_our_further_tables_has_its_experiment_s_title(declared):
+    project, layout, _ = declared
+    for (name, _, row), experiment in layout.placed().items():
+        if layout.tables[name].metrics and not layout.tables[name].by_epochs:
+            assert row == project.experiments[experiment].title
+
+
 def test_what_laptop_shows_together_has_one_network_and_one_share_of_its_schedule(declared):
     project, layout, _ = declared
     groups = {name: table.experiments() for name, table in layout.tables.items()}
     groups |= {f"figure {name}": shown for name, shown in layout.figures.items()}
-    groups |= {claim.text: claim.experiments() for claim in layout.claims}
+    groups |= {str(each): each.experiments() for claim in layout.claims for each in claim.scales()}
 
     def scales(names):
         found = [project.experiments[name].profile for name in names]

@@ -51,15 +51,31 @@ async function visit(clicked, leave) {
 }
 addEventListener("load", async () => {
   const target = link => document.getElementById(decodeURIComponent(link.hash.slice(1)));
-  const back = run => run.querySelector(".back").click(), copied = [];
+  const back = run => run.querySelector(".back").click(), copied = [], first = [];
+  const shown = selector => all(selector).filter(each => each.checkVisibility());
   const escape = () => dispatchEvent(new KeyboardEvent("keydown", {key: "Escape"}));
   Object.defineProperty(navigator, "clipboard", {value: {writeText: text => copied.push(text)}});
   const found = {
-    papers: all(".paper").filter(onScreen).length,
+    verdicts: all("#verdict .verdict").filter(onScreen).length,
+    folded: all(".part").every(each => !each.open),
+    claim: await visit(all("#verdict a")[1], back),
     deviation: await visit(all("td a span")[0], back),
-    keyboard: await visit(all("td a").at(-1), escape),
-    term: await visit(all("th .term")[0], back),
-    reading: await visit(all("#opening li .reading").find(a => a.checkVisibility()), back),
+    keyboard: await visit(shown("td a").at(-1), escape),
+    term: await visit(all("thead .term")[0], back),
+    method: await visit(shown("a[href='#method-lwf-ss']")[0], back),
+    reading: await visit(shown("#opening li .reading")[0], back),
+    metric: await visit(shown("a[href='#run-mitm-table4'][data-metric=aia]")[0], run => {
+      first.push(run.querySelector(".chosen").textContent.split(":")[0]);
+      back(run);
+    }),
+    circle: await visit(shown("td a[href='#run-mitm']")[0], async run => {
+      const other = run.querySelector(".setups tbody a");
+      other.click();
+      await pause();
+      target(other).querySelector(".setups a[href='#run-mitm']").click();
+      await pause();
+      back(run);
+    }),
     sample: await visit(all("td a[href='#run-dmc']")[0], async run => {
       const input = run.querySelector("input");
       input.value = "Ann's $& sample";
@@ -70,12 +86,10 @@ addEventListener("load", async () => {
       back(run);
     }),
   };
-  all(".counts a")[2].click();
-  found.open = all("#opening details[open]").map(each => each.id);
   all("details").forEach(each => each.open = true);
   await pause();
   parent.postMessage(JSON.stringify({
-    ...found, faults, copied,
+    ...found, faults, copied, first,
     width: document.documentElement.clientWidth,
     sideways: document.documentElement.scrollWidth - document.documentElement.clientWidth,
     spilling: all("td, th").filter(c => c.scrollWidth > c.clientWidth + 1).map(c => c.innerText),
@@ -117,9 +131,10 @@ def test_the_page_fits_loads_nothing_and_each_link_leads_there_and_back(report, 
     found = json.loads(html.unescape(re.search("<title>(.*)</title>", dom)[1]))
     (command, status), images = found.pop("copied"), found.pop("images")
     assert found == {
-        **{"faults": [], "spilling": [], "lost": [], "width": width, "sideways": 0, "papers": 2},
+        **{"faults": [], "spilling": [], "lost": [], "width": width, "sideways": 0},
+        **dict.fromkeys(("folded", "claim", "method", "metric", "circle"), True),
         **dict.fromkeys(("deviation", "keyboard", "term", "reading", "sample"), True),
-        "open": [f"claims-mitm-{name}" for name in ("within-noise", "only-a-bound", "not-run")],
+        **{"verdicts": 7, "first": ["AIA"]},
     }
     assert shlex.split(command)[-2:] == ["--source", "tinyimagenet=Ann's $& sample"]
     assert status == "Copied." and len(images) == 8
@@ -132,7 +147,6 @@ def test_every_table_and_figure_compiles_fits_and_can_be_referred_to(report, tmp
     body = "\\clearpage\n".join(file.read_text(encoding="utf-8") for file in files)
     (tmp_path / "all.tex").write_text(
         rf"\documentclass[{columns}]{{article}}\usepackage{{booktabs,graphicx}}"
-        r"\makeatletter\if@twocolumn\textwidth=6.75in\columnsep=0.25in\fi\makeatother"
         rf"\graphicspath{{{{{report}/figures/}}}}\begin{{document}}{body}\end{{document}}",
         encoding="utf-8",
     )

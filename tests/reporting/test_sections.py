@@ -111,7 +111,7 @@ def test_a_section_shows_its_table_apart_with_sources_and_verdicts(beyond):
         ["Frozen ridge", "ours", "93.00 †", "91.50"],
         ["", "published", "92.20", ""],
     ]
-    assert table.notes[0].endswith("except for 1 value that we ran at the published scale.")
+    assert table.notes[0].endswith("except for 1 value that we ran in full.")
     assert {
         "Frozen ridge, FAA: outside tolerance "
         "(+0.80 from the published value, with ± 0.5 allowed).",

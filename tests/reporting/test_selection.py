@@ -33,7 +33,7 @@ def test_only_what_has_the_selected_experiments_is_shown_and_checked(built):
         "task-heatmaps": ["lwf-ss", "mitm"],
     }
     assert {finding.verdict for finding in report.findings} <= {"holds", "within noise"}
-    assert "Murata</h2>" not in page and page.count('<details class="run"') == len(FINALS)
+    assert "<h2>Murata" not in page and page.count('<details class="run"') == len(FINALS)
     assert report.main_tables() == report.tables["mitm-lead"].markdown()
 
 
@@ -46,5 +46,5 @@ def test_mitm_s_lead_is_also_given_over_the_stronger_reading_of_lwf_ss(built):
     report = built[0]
     (note,) = [note for note in report.tables["mitm-lead"].notes if "lead" in note]
     assert "+10.0 ± 2.8" in note and "+4.0 ± 2.8" in note
-    (stronger,) = [each for each in report.findings if "lwf-ss-norm-old" in each.experiments]
+    (stronger,) = [each for each in report.findings if "stronger reading" in each.claim]
     assert "+4.0 ± 2.8" in stronger.evidence

@@ -144,6 +144,7 @@ def varied_project(folder):
         dump(project, "plain", seed, 40)
     dump(project, "lwf-ss-table4", 0, 30, exact=False, fields={"code": "older"})
     dump(project, "mitm", 0, 50)
+    dump(project, "mitm-norm-old", 0, 45)
     dump(project, "mitm-exact", 0, 50)
     dump(project, "lwf-ss-exact", 0, 30, exact=False)
     dump(project, "mitm-lambda-0.5", 0, 50, epochs=3)

@@ -70,6 +70,12 @@ def report(
         print(ReportData.of(project, results).main_tables())
         if (page := project.reports / "index.html").exists():
             print(f"The whole report: {page}")
+        real = project.recorded.with_name("laptop") / "README.md"
+        if project.profile.stand_in and real.exists():
+            print(
+                f"\nThese runs on {project.profile.stand_in} only prove that the pipeline works. "
+                f"The results on the papers' data are in {real}."
+            )
     elif table is None:
         from cilrepro.reporting.report import write_report
 

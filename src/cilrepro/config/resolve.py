@@ -240,7 +240,7 @@ def _recipe(kind: type[Method], method: str, chosen: dict[str, Any], size: int) 
 
 def _online_recipe(kind: type[Method], chosen: dict[str, Any]) -> dict[str, Any]:
     """The settings that `variant=online` stands for. There are none unless it applies."""
-    own = kind.Settings
+    own: type[Any] = kind.Settings
     if not issubclass(own, OnlineSettings):
         return {}
     if chosen.get("variant", own.model_fields["variant"].default) != ONLINE:

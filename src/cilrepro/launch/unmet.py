@@ -64,7 +64,8 @@ class Offer:
         found = wanted["pixels"].isin(here.index)
         if set(tasks) - set(wanted["task"]) or not found[wanted["split"] == "test"].all():
             return None
-        arrays, names = {}, np.array(self.before.class_order)
+        arrays: dict[str, np.ndarray] = {}
+        names = np.array(self.before.class_order)
         for part in SPLITS:
             own = wanted[found & (wanted["split"] == part)]
             rows = here.loc[own["pixels"]].assign(**{"class": names[own["class"]]})

@@ -42,6 +42,7 @@ def _claims(findings: list[Finding]) -> pd.DataFrame:
     return claims.assign(
         experiments=[" ".join(each.experiments) for each in findings],
         readings=[". ".join(each.readings.values()) for each in findings],
+        other_scales=[" ".join(map(str, each.other_scales)) for each in findings],
     )
 
 

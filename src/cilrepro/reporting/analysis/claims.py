@@ -1,6 +1,6 @@
 """Whether each of the papers' claims holds in these runs."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
@@ -8,7 +8,7 @@ from cilrepro.evaluation.glossary import LABELS
 from cilrepro.evaluation.results import AT_LEAST, AT_MOST
 from cilrepro.reporting.analysis.cells import side_by_side
 from cilrepro.reporting.analysis.intervals import Difference, difference, unpaired
-from cilrepro.reporting.analysis.layout import Claim, Side
+from cilrepro.reporting.analysis.layout import Claim, Side, Sides
 from cilrepro.reporting.analysis.notes import Notes
 from cilrepro.reporting.analysis.provenance import Provenance
 from cilrepro.reporting.analysis.tolerances import ENOUGH_SEEDS, Tolerances
@@ -16,6 +16,7 @@ from cilrepro.reporting.analysis.tolerances import ENOUGH_SEEDS, Tolerances
 HOLDS, FAILS, NOISE = "holds", "does not hold", "within noise"
 BOUND, NOT_RUN = "only a bound", "not run"
 VERDICTS = (HOLDS, FAILS, NOISE, BOUND, NOT_RUN)
+_ASSUMED = " (assumed noise)"
 _LEANING = {HOLDS: "for the claim", FAILS: "against the claim", NOISE: "neither way"}
 
 
@@ -42,7 +43,7 @@ class Lead:
 
     def __str__(self) -> str:
         amount = f"{self.by.mean:+z.1f} ± {self.by.high - self.by.mean:.1f}".replace("-", "−")
-        return f"{amount} (assumed noise)" if self.assumed else amount
+        return amount + _ASSUMED * self.assumed
 
     @property
     def scored(self) -> str:
@@ -94,14 +95,29 @@ class Finding:
     experiments: list[str]
     readings: dict[str, str] = field(default_factory=dict)  # as `Notes.readings` gives them
     made_by: str = ""
+    margin: str = ""  # the deciding difference, which is positive if it speaks for the claim
+    other_scales: list["Finding"] = field(default_factory=list)
 
     @property
     def paper(self) -> str:
         return self.source.partition(",")[0]
 
+    def __str__(self) -> str:
+        return f"On {self.scale}: {self.verdict}. {self.evidence}."
+
 
 def judge_claim(claim: Claim, provenance: Provenance, tolerances: Tolerances) -> Finding:
-    names, metric, pairs = claim.experiments(), claim.metric, claim.comparisons()
+    """The verdict is that of the largest scale that has run, unless a bound leaves it open."""
+    found = [_judge(claim, sides, provenance, tolerances) for sides in claim.scales()]
+    ran = [each for each in found if each.verdict != NOT_RUN]
+    deciding = next((each for each in ran if each.verdict != BOUND), (ran or found)[0])
+    # Scales can be the very same runs, as in the paper profile.
+    distinct = {(each.evidence, each.scale): each for each in [deciding, *ran]}
+    return replace(deciding, other_scales=list(distinct.values())[1:])
+
+
+def _judge(claim: Claim, sides: Sides, provenance: Provenance, tolerances: Tolerances) -> Finding:
+    names, metric, pairs = sides.experiments(), claim.metric, sides.comparisons()
     found = estimates(names, metric, provenance, tolerances)
     limits = [side for pair in pairs for side in pair if not isinstance(side, str)]
     found |= {limit: Estimate(f"a limit of {limit:g}", limit) for limit in limits}
@@ -123,6 +139,7 @@ def judge_claim(claim: Claim, provenance: Provenance, tolerances: Tolerances) ->
         experiments=names,
         readings=notes.readings(names),
         made_by=" ".join(notes.facts(names)),
+        margin=str(deciding).removesuffix(_ASSUMED),
     )
 
 

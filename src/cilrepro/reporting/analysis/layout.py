@@ -37,14 +37,12 @@ class Table(FrozenModel):
         return [name for rows in self.rows.values() for name in rows.values()]
 
 
-class Claim(FrozenModel):
-    text: str
-    source: str
-    metric: str
+class Sides(FrozenModel):
+    """The experiments that test a claim at one scale."""
+
     higher: list[Side] = Field(default_factory=list)
     lower: list[Side] = Field(default_factory=list)
     pairs: list[tuple[Side, Side]] = Field(default_factory=list)  # higher, lower
-    main: bool = False
 
     @model_validator(mode="after")
     def _compares(self) -> Self:
@@ -58,6 +56,25 @@ class Claim(FrozenModel):
     def experiments(self) -> list[str]:
         sides = [side for pair in self.comparisons() for side in pair]
         return list(dict.fromkeys(side for side in sides if isinstance(side, str)))
+
+
+class Claim(Sides):
+    text: str
+    source: str
+    metric: str
+    smaller: list[Sides] = Field(default_factory=list)  # the same test at ever smaller scales
+    main: bool = False
+
+    def scales(self) -> list[Sides]:
+        return [self, *self.smaller]
+
+    def within(self, wanted: Collection[str]) -> Self | None:
+        """Without the scales that need another experiment. None if no scale is left."""
+        kept = [each for each in self.scales() if all(n in wanted for n in each.experiments())]
+        if not kept:
+            return None
+        largest = {name: getattr(kept[0], name) for name in Sides.model_fields}
+        return self.model_copy(update=largest | {"smaller": kept[1:]})
 
 
 class Paper(FrozenModel):
@@ -105,10 +122,20 @@ class Layout(FrozenModel):
     def mentioned(self) -> list[str]:
         """Every experiment that the file names."""
         shown = [name for names in self.figures.values() for name in names]
-        judged = [name for claim in self.claims for name in claim.experiments()]
-        results = [paper.result[0] for paper in self.papers.values() if paper.result]
+        judged = [n for claim in self.claims for each in claim.scales() for n in each.experiments()]
         leads = [name for table in self.tables.values() for name in table.lead]
-        return [*self.placed().values(), *self.headline, *shown, *judged, *results, *leads]
+        return [*self.placed().values(), *self.headline, *shown, *judged, *self.main, *leads]
+
+    @property
+    def main(self) -> list[str]:
+        """The experiments that stand for a paper."""
+        return [paper.result[0] for paper in self.papers.values() if paper.result]
+
+    @property
+    def main_figures(self) -> list[str]:
+        """Those that are in no further section."""
+        apart = {name for section in self.sections for name in section.figures}
+        return [name for name in self.figures if name not in apart]
 
     def own(self, project: Project) -> dict[str, list[str]]:
         """The user's experiments (those not mentioned) by table name, one table per benchmark."""
@@ -124,7 +151,7 @@ class Layout(FrozenModel):
         wanted = set(project.wanted)
         if len(wanted) == len(project.experiments):
             return self
-        claims = [claim for claim in self.claims if wanted.issuperset(claim.experiments())]
+        claims = [left for claim in self.claims if (left := claim.within(wanted))]
         figures = {
             figure: kept
             for figure, names in self.figures.items()

@@ -96,12 +96,20 @@ class Provenance:
 
     def scale(self, names: Iterable[str]) -> str:
         """The data, networks, schedules and seeds of some experiments, in one line."""
-        if not (ran := self.ran(names)):
-            return ""
-        specs = self._specs(ran)
+        ran = self.ran(names)
+        return f"{self.setup(ran)}; {self.length(ran)}" if ran else ""
+
+    def setup(self, names: Iterable[str]) -> str:
+        """The data and networks alone."""
+        specs = self._specs(names)
         sets = ", ".join(dict.fromkeys(data_name(spec.data) for spec in specs))
         networks = ", ".join(dict.fromkeys(spec.settings["backbone"] for spec in specs))
-        return f"{sets}; {networks}; {_epochs(specs)}; {summarise(map(self.repeats, ran))}"
+        return f"{sets}; {networks}" if specs else ""
+
+    def length(self, names: Iterable[str]) -> str:
+        """The schedules and seeds alone."""
+        ran = self.ran(names)
+        return f"{_epochs(self._specs(ran))}; {summarise(map(self.repeats, ran))}" if ran else ""
 
     def repeats(self, name: str) -> Repeats:
         return Repeats.of(self.results.specs(name))

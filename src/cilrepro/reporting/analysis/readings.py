@@ -19,6 +19,7 @@ class Reading(FrozenModel):
     ours: str
     setting: str = ""  # the one that chooses between the readings
     values: dict[str | bool | int, str] = Field(default_factory=dict)  # each reading, in words
+    table: str = ""  # of the report, that compares the readings
 
     @model_validator(mode="after")
     def _has_setting(self) -> Self:

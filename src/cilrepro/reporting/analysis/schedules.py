@@ -1,5 +1,6 @@
 """The experiments that are one method on one benchmark, at different scales or readings."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -23,6 +24,32 @@ class Schedules:
 
     def others(self, name: str) -> list[str]:
         return [other for other in self.of(name) if other != name]
+
+    def longest(self, name: str) -> str:
+        """The experiment with the most epochs, among those that read the paper as this one does."""
+        results, readings = self.provenance.results, self.provenance.readings.with_settings()
+
+        def read(each: str) -> list[str]:
+            return [reading.used_by(results.specs(each)[0]) for reading in readings]
+
+        alike = [each for each in self.of(name) if read(each) == read(name)]
+        return max([name, *alike], key=self.epochs) if alike else name
+
+    def epochs(self, name: str) -> int:
+        return self.provenance.results.specs(name)[0].settings["epochs"]
+
+    def to_quote(self, name: str, main: Collection[str]) -> str:
+        """The experiment whose values a reader should quote in place of this one's, or else "".
+
+        `main` are those that stand for a paper.
+        """
+        results = self.provenance.results
+        if self.provenance.project.profile.stand_in or not results.specs(name):
+            return ""
+        family = {results.keys(each) for each in self.of(name)}
+        best = next((each for each in main if results.keys(each) in family), self.longest(name))
+        longer = self.epochs(best) >= self.epochs(name)
+        return best if longer and results.keys(best) != results.keys(name) else ""
 
     def vary(self, name: str) -> bool:
         """Whether its others differ in their schedule, and not just in network or reading."""

@@ -67,14 +67,14 @@ class Block:
     heading: str
     columns: list[str]
     groups: list[list[Line]]
-    metrics: list[str] = field(default_factory=list)  # of each column. Differences name none.
+    metrics: list[str] = field(default_factory=list)  # of the first columns. Differences name none.
 
     @classmethod
     def of(cls, heading: str, cells: pd.DataFrame, across: str, labels: dict[str, str]) -> Self:
         """A column for each value of `across`, in the order of `labels`."""
         rows: dict[str, dict[str, Any]] = {}
         for cell in cells.itertuples():
-            rows.setdefault(str(cell.row), {})[getattr(cell, across)] = cell
+            rows.setdefault(str(getattr(cell, "shown", cell.row)), {})[getattr(cell, across)] = cell
         found = {key: [row[key] for row in rows.values() if key in row] for key in labels}
         columns = {key: column for key, column in found.items() if column}
         ours, theirs = (
@@ -96,6 +96,14 @@ class Block:
 
     def entries(self) -> list[Entry]:
         return [entry for line in self.lines() for entry in line.entries]
+
+    def with_column(self, title: str, values: list[float]) -> Self:
+        """Adds a setting's value to each row, where rows are of one line."""
+        groups = [
+            [replace(line, entries=[*line.entries, Entry(value, value_format="g")])]
+            for (line,), value in zip(self.groups, values, strict=True)
+        ]
+        return replace(self, columns=[*self.columns, title], groups=groups)
 
     def part(self, start: int, count: int) -> Self:
         return replace(self, groups=self.groups[start : start + count])

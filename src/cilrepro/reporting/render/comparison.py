@@ -1,8 +1,10 @@
 """Compares the user's experiments on one benchmark with the built-in ones ("ours")."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
+from math import nan
 from typing import Self
 
 import pandas as pd
@@ -17,6 +19,7 @@ from cilrepro.reporting.analysis.provenance import Provenance
 from cilrepro.reporting.render.blocks import Block, Entry, Line
 from cilrepro.reporting.render.tables import ReportTable
 from cilrepro.store.job import order_seed
+from cilrepro.store.record import RunRecord
 
 _COMPARED = ("faa", "aia", "forgetting", "fa_sigma")  # min-ACC is often only a bound
 _DRAWN = 3  # the most built-in experiments in one figure
@@ -36,6 +39,18 @@ _UNPAIRED = (
     "With fewer than two seeds in common there is no interval. For one, set seeds: [0, 1, 2] in "
     "params.yaml, or on the benchmark in stages/experiments.yaml, and run dvc repro."
 )
+
+
+def _exemplars(spec: RunRecord) -> float:
+    each = spec.settings.get("buffer_per_class") or 0
+    return each * sum(spec.task_sizes) or spec.settings.get("buffer") or 0
+
+
+_BUDGETS: dict[str, Callable[[RunRecord], float]] = {
+    "Epochs": lambda spec: fit.epochs if (fit := spec.later_fit or spec.first_fit) else nan,
+    "Rate": lambda spec: fit.lr if (fit := spec.later_fit or spec.first_fit) else nan,
+    "Buffer": _exemplars,
+}
 
 
 @dataclass(frozen=True)
@@ -82,7 +97,7 @@ class Comparison:
         ]
         return replace(
             table,
-            blocks=table.blocks + self._blocks(),
+            blocks=[*map(self._with_budgets, table.blocks), *self._blocks()],
             caption=f"Class-incremental results on {headings.get(benchmark, benchmark)}{data}",
             on_differences=twins + self._on_intervals(),
         )
@@ -121,6 +136,15 @@ class Comparison:
                 which = f" (class order {order})" if len(orders) > 1 else ""
                 found.setdefault(tasks, []).append(self.labels[name] + which)
         return {", ".join(names): list(map(list, tasks)) for tasks, names in found.items()}
+
+    def _with_budgets(self, block: Block) -> Block:
+        """Adds a column for each of the epochs, rate and buffer in which the rows differ."""
+        rows = [self.provenance.results.specs(name)[:1] for name in self.own + self.ours]
+        for title, read in _BUDGETS.items():
+            values = [read(specs[0]) if specs else nan for specs in rows]
+            if pd.Series(values).nunique() > 1:
+                block = block.with_column(title, values)
+        return block
 
     def _on_intervals(self) -> list[str]:
         """How the intervals were made, and why a pair has none."""

@@ -6,9 +6,10 @@ from cilrepro.errors import counted
 from cilrepro.evaluation.glossary import LABELS
 from cilrepro.reporting.analysis.cells import changed_values
 from cilrepro.reporting.analysis.claims import state_leads
-from cilrepro.reporting.analysis.layout import Layout
+from cilrepro.reporting.analysis.layout import Layout, labels
 from cilrepro.reporting.analysis.notes import Notes, at_published_scale, headnote
 from cilrepro.reporting.analysis.provenance import Provenance
+from cilrepro.reporting.analysis.schedules import Schedules
 from cilrepro.reporting.analysis.tolerances import Tolerances
 from cilrepro.reporting.render.tables import ReportTable
 
@@ -22,6 +23,9 @@ def declared_table(
         order = list(map(places.index, zip(cells["benchmark"], cells["row"], strict=True)))
         cells = cells.assign(order=order).sort_values("order", kind="stable")
     remarks = [headnote(provenance, cells)]
+    if not table.metrics:
+        cells, renamed = _under_our_titles(cells, provenance)
+        remarks += [f"The paper's names for these rows: {'; '.join(renamed)}."] if renamed else []
     if table.by_epochs:
         cells, merged = _by_epochs(cells, provenance)
         remarks += [f"{dropped} is the same run as {kept}." for dropped, kept in merged.items()]
@@ -29,8 +33,32 @@ def declared_table(
     title = f"{table.title} (ours on {data})" if data else table.title
     if table.lead:
         remarks += state_leads(table.lead, provenance, tolerances)
+    remarks += _to_quote(cells, layout, Schedules(provenance))
     remarks += [*_verdicts(cells), *Notes(provenance).on(cells["experiment"]), *_sources(cells)]
     return ReportTable.of(name, title, cells, _headings(layout, cells, provenance), remarks)
+
+
+def _under_our_titles(
+    cells: pd.DataFrame, provenance: Provenance
+) -> tuple[pd.DataFrame, list[str]]:
+    """Calls a paper's rows as the rest of the report does. Also returns the names that differ."""
+    names = labels(provenance.project, filter(None, cells["experiment"]))
+    shown = list(map(names.get, cells["experiment"], cells["row"]))
+    pairs = dict.fromkeys(zip(shown, cells["row"], strict=True))
+    renamed = [f"“{theirs}” for {ours}" for ours, theirs in pairs if ours != theirs]
+    return cells.assign(shown=shown), renamed
+
+
+def _to_quote(cells: pd.DataFrame, layout: Layout, schedules: Schedules) -> list[str]:
+    """Points from other runs of a paper's main experiment to the value that stands for it."""
+    provenance, shown = schedules.provenance, set(cells["experiment"])
+    better = {schedules.to_quote(name, layout.main) for name in shown}
+    return [
+        f"For {provenance.project.experiments[name].title}, the {LABELS[metric]} to quote is "
+        f"{provenance.results.of(name)[metric].mean():.2f} ({provenance.length([name])})."
+        for name, metric in (paper.result for paper in layout.papers.values() if paper.result)
+        if name in better
+    ]
 
 
 def _headings(layout: Layout, cells: pd.DataFrame, provenance: Provenance) -> dict[str, str]:

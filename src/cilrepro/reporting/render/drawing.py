@@ -16,7 +16,7 @@ from cilrepro.config.experiment import Experiment
 from cilrepro.evaluation.results import Results
 from cilrepro.reporting.escaping import drawable
 
-WIDTH = 3.25  # inches: one column of a two-column paper, and about a phone's screen
+WIDTH = 3.15  # inches: it fits a column of LaTeX's two-column article, and about a phone's screen
 SMALLEST_TYPE = 7  # points
 DPI = 300
 # Okabe and Ito's palette, which colour-blind readers can tell apart. Shapes differ too.
@@ -104,16 +104,18 @@ class Plot:
     draw: Callable[[FigureData], Figure | None]
     numbers: Callable[[FigureData], pd.DataFrame]  # what it draws of each run, for its CSV file
     remarks: Callable[[FigureData], list[str]] = lambda data: []  # they go on with the caption
+    longest: bool = False  # whether each experiment gives way to its longest run
 
-    def write(self, data: FigureData, png: Path) -> bool:
+    def write(self, data: FigureData, png: Path, pdf: bool = True) -> bool:
         """Writes the PNG and a PDF beside it, unless none of the experiments has run."""
         with rc_context(THEME):
             figure = self.draw(data) if data.ran else None
             if figure is None:
                 return False
             figure.savefig(png, dpi=DPI)
-            figure.set_layout_engine("none")  # reuses the PNG's layout, which is slow to compute
-            figure.savefig(png.with_suffix(".pdf"), metadata={"CreationDate": None})
+            if pdf:
+                figure.set_layout_engine("none")  # reuses the PNG's layout, which is slow
+                figure.savefig(png.with_suffix(".pdf"), metadata={"CreationDate": None})
         return True
 
 

@@ -31,15 +31,18 @@ def table_floats(name: str, caption: str, blocks: list[Block], notes: list[str])
     )
 
 
-def figure_float(name: str, title: str, sentences: list[str]) -> str:
-    """It needs graphicx, and the PDF on the graphics path."""
+def figure_float(name: str, title: str, sentences: list[str], inches: float) -> str:
+    """It needs graphicx, and the PDF on the graphics path. Only a small page shrinks the figure."""
+    width = rf"\ifdim\linewidth<{inches}in\linewidth\else {inches}in\fi"
+    size = rf"width={width},height=0.76\textheight,keepaspectratio"
     return "\n".join(
         [
             r"\begin{figure}[tp]",
             r"\centering",
-            rf"\includegraphics{{{name}.pdf}}",
-            rf"\caption{{{latex(title)}. {for_readers(sentences)}}}",
+            rf"\includegraphics[{size}]{{{name}.pdf}}",
+            rf"\caption{{{latex(title)}.}}",
             rf"\label{{fig:{latex_label(name)}}}",
+            rf"\smallskip\parbox{{\linewidth}}{{\scriptsize\raggedright {for_readers(sentences)}}}",
             *(r"\end{figure}", ""),
         ]
     )

@@ -9,6 +9,8 @@ from markupsafe import Markup, escape
 
 from cilrepro.errors import counted
 from cilrepro.evaluation.glossary import LABELS, TERMS
+from cilrepro.evaluation.results import MEASURES
+from cilrepro.method_files import about, built_in
 from cilrepro.reporting.analysis import commands
 from cilrepro.reporting.analysis.notes import Notes, headnote
 from cilrepro.reporting.analysis.provenance import SAMPLE, STALE, data_name
@@ -18,7 +20,7 @@ from cilrepro.reporting.analysis.schedules import Schedules
 from cilrepro.reporting.escaping import plain
 from cilrepro.reporting.render import saved_figures, tables
 from cilrepro.reporting.render.report_data import ReportData
-from cilrepro.reporting.render.summary import Summary
+from cilrepro.reporting.render.summary import Summary, reproduced
 
 _METRICS = {title: metric for metric, title in LABELS.items()}
 _TITLES = "|".join(map(re.escape, sorted(_METRICS, key=len, reverse=True)))
@@ -29,6 +31,8 @@ def render_page(report: ReportData, figures: list[saved_figures.SavedFigure]) ->
     provenance, cells = report.provenance, report.cells
     project = provenance.project
     ran = provenance.ran(project.experiments)
+    listed = [name for name in project.experiments if name in {*project.wanted, *ran}]
+    methods = dict.fromkeys(project.experiments[name].method for name in listed)
     templates = Environment(
         loader=PackageLoader(__package__, ""),
         autoescape=True,
@@ -43,6 +47,8 @@ def render_page(report: ReportData, figures: list[saved_figures.SavedFigure]) ->
         "provenance": provenance,
         "schedules": Schedules(provenance),
         "readings_of": Notes(provenance).readings,
+        "methods": {name: about(name) for name in methods if name in built_in()},
+        "MEASURES": MEASURES,
         "shown_in": _tables_by_experiment(report),
         **{"SAMPLE": SAMPLE, "STALE": STALE, "READING": READING, "TERMS": TERMS},
         **{"TABLE_FILES": tables.FORMATS, "FIGURE_FILES": saved_figures.FORMATS},
@@ -57,11 +63,11 @@ def render_page(report: ReportData, figures: list[saved_figures.SavedFigure]) ->
         needs=Notes(provenance).needs(project.wanted),
         printed=cells[cells["printed"]],
         ran=ran,
-        listed=[name for name in project.experiments if name in {*project.wanted, *ran}],
+        listed=listed,
+        reproduced=reproduced(report),
         stale=list(filter(provenance.stale, ran)),
         summaries=Summary.all(report),
         figures=figures,
-        apart=[name for section in report.layout.sections for name in section.figures],
         legend=[
             text
             for text in tables.LEGEND.values()

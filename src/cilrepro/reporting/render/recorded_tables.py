@@ -1,30 +1,35 @@
-"""Writes the tables that are committed beside a profile's recorded dumps."""
+"""Writes the verdict, figures and tables that are committed beside a profile's recorded dumps."""
 
 import sys
 from dataclasses import replace
 from pathlib import Path
 
 from cilrepro.config.project import Project
-from cilrepro.evaluation.glossary import TERMS
+from cilrepro.evaluation.glossary import LABELS, TERMS
 from cilrepro.evaluation.results import Results
 from cilrepro.evaluation.table import MixedRuns
 from cilrepro.files import write_atomic
 from cilrepro.reporting.analysis.claims import VERDICTS, Finding
-from cilrepro.reporting.analysis.layout import Layout
+from cilrepro.reporting.analysis.layout import Layout, require_known
 from cilrepro.reporting.analysis.notes import headnote
 from cilrepro.reporting.analysis.provenance import SAMPLE
 from cilrepro.reporting.analysis.readings import READING
 from cilrepro.reporting.escaping import markdown, markdown_table
+from cilrepro.reporting.render.drawing import FigureData
+from cilrepro.reporting.render.figures import PLOTS
 from cilrepro.reporting.render.report_data import ReportData
-from cilrepro.reporting.render.summary import Summary
+from cilrepro.reporting.render.saved_figures import shown_in
+from cilrepro.reporting.render.summary import Summary, reproduced
 from cilrepro.reporting.render.tables import LEGEND
 
 
 def write_tables(project: Project) -> Path:
+    """Writes the README, and the main figures beside it."""
     file = project.recorded / "README.md"
     file.parent.mkdir(parents=True, exist_ok=True)
     try:
-        text = committed_tables(project)
+        _draw(report := _report(project), project.recorded)
+        text = _text(report)
     except MixedRuns as refusal:  # as while the dumps are being replaced, which must go on
         text = f"There are no tables of these dumps. {markdown(str(refusal))}\n"
         print(f"{file} holds no tables for now. {refusal}", file=sys.stderr)
@@ -34,20 +39,35 @@ def write_tables(project: Project) -> Path:
 
 def committed_tables(project: Project) -> str:
     """The README's text. It depends on the dumps, not on the current code or available data."""
-    results, profile = Results.gather(project.recorded, project.experiments), project.profile.name
+    return _text(_report(project))
+
+
+def _report(project: Project) -> ReportData:
+    results = Results.gather(project.recorded, project.experiments)
     mentioned = set(Layout.of(project).mentioned())
     shown = {n: e for n, e in project.experiments.items() if n in mentioned or results.specs(n)}
     params = project.params.model_copy(update={"only": None})
-    report = ReportData.of(replace(project, experiments=shown, params=params), results, live=False)
+    return ReportData.of(replace(project, experiments=shown, params=params), results, live=False)
+
+
+def _draw(report: ReportData, folder: Path) -> None:
+    require_known("figure", report.layout.figures, PLOTS)
+    for name in report.layout.main_figures:
+        data = FigureData(report.provenance.results, shown_in(name, report), report.cells)
+        if not PLOTS[name].write(data, png := folder / f"{name}.png", pdf=False):
+            png.unlink(missing_ok=True)
+
+
+def _text(report: ReportData) -> str:
+    profile = report.provenance.project.profile.name
     parts = [
         f"# The recorded {profile} results\n",
         f"{headnote(report.provenance, report.cells)}\n",
         "`cilrepro record` wrote this file from the dumps beside it. It does not say whether the "
         f"code has changed since: `cilrepro report --profile {profile}` marks the stale runs, "
-        "and adds the figures and each run's settings.\n",
+        "and adds each run's settings.\n",
     ]
-    if report.findings:
-        parts += _claims(report)
+    parts += [*_verdict(report), *_figures(report)]
     apart = [name for section in report.layout.sections for name in section.tables]
     terms = [TERMS[metric] for metric in TERMS if metric in set(report.cells["metric"])]
     parts += ["## Tables\n", "In percent: the mean over runs ± their standard deviation.\n"]
@@ -58,33 +78,68 @@ def committed_tables(project: Project) -> str:
         parts += [
             report.tables[name].markdown() for name in section.tables if name in report.tables
         ]
-    return "\n".join(parts)
+    return "\n".join(parts + _claims(report))
+
+
+def _verdict(report: ReportData) -> list[str]:
+    parts = []
+    for each in Summary.all(report):
+        parts.append(f"## {markdown(each.name)}\n")
+        theirs = f" The paper's: {each.paper.scale}." if each.paper else ""
+        parts.append(markdown(f"Our scale: {each.scale or 'not run'}.{theirs}") + "\n")
+        rows = [
+            [f.claim + _marks(f), f.verdict, f.evidence, report.provenance.length(f.experiments)]
+            for f in each.findings
+            if f.main
+        ]
+        if rows:
+            parts.append(markdown_table([["Main claim", "Outcome", "Evidence", "Scale"], *rows]))
+    if found := reproduced(report):
+        rows = [
+            [c.label, LABELS[c.metric], f"{c.mean:.1f}", f"{c.published:.1f}", c.verdict]
+            for c in found
+        ]
+        header = ["Method", "Metric", "Ours", "Published", "Outcome"]
+        parts += ["## Run at the published scale\n", markdown_table([header, *rows])]
+    return parts
+
+
+def _figures(report: ReportData) -> list[str]:
+    provenance, parts = report.provenance, []
+    for name in report.layout.main_figures:
+        if (provenance.project.recorded / f"{name}.png").exists():
+            plot, scale = PLOTS[name], provenance.scale(shown_in(name, report))
+            parts += [
+                f"### {plot.title}\n",
+                f'<img src="{name}.png" width="420" alt="{plot.title}">\n',
+            ]
+            parts.append(markdown(f"{plot.caption} Scale: {scale}.") + "\n")
+    return ["## Figures\n", *parts] if parts else []
 
 
 def _claims(report: ReportData) -> list[str]:
-    papers = [
-        [each.name, *map(str, each.counts.values()), each.scale, each.paper.scale]
-        for each in Summary.all(report)
-        if each.paper
-    ]
-    header = ["Paper", "Hold", "Fail", "Open", "Our scale", "The paper's scale"]
+    if not report.findings:
+        return []
     legend = LEGEND[SAMPLE]
     if any(each.readings for each in report.findings):
         legend += f" {READING} marks a verdict that depends on our reading of the paper."
     parts = [
-        "## Claims\n",
-        *([markdown_table([header, *papers])] if papers else []),
+        "## All claims\n",
         "A verdict speaks of its scale alone. ≤ and ≥ mark bounds: some training steps were not "
         f"followed by a test. {legend}\n",
     ]
     for verdict in VERDICTS:
         if found := [each for each in report.findings if each.verdict == verdict]:
-            rows = [["Claim", "Source", "Evidence", "Scale"], *map(_row, found)]
+            rows = [["Claim", "Source", "Evidence", "Scale", "At other scales"], *map(_row, found)]
             parts += [f"### {verdict.capitalize()}: {len(found)}\n", markdown_table(rows)]
     return parts
 
 
+def _marks(finding: Finding) -> str:
+    return f" {SAMPLE}" * bool(finding.sample) + f" {READING}" * bool(finding.readings)
+
+
 def _row(finding: Finding) -> list[str]:
-    marks = f" {SAMPLE}" * bool(finding.sample) + f" {READING}" * bool(finding.readings)
     scale = ". ".join([finding.scale, *finding.readings.values()])
-    return [finding.claim + marks, finding.source, finding.evidence, scale]
+    others = " ".join(map(str, finding.other_scales))
+    return [finding.claim + _marks(finding), finding.source, finding.evidence, scale, others]

@@ -57,7 +57,8 @@ class ReportData:
 
         Where `only` leaves the main table out, the one with the most values stands in.
         """
-        counts = {name: self.tables[name].cells["mean"].count() for name in self.papers_tables}
+        declared = [name for name in self.layout.tables if name in self.tables]
+        counts = {name: self.tables[name].cells["mean"].count() for name in declared}
         main = self.layout.main_table
         if main and main not in self.tables:
             main = max(counts, key=counts.__getitem__, default=None)

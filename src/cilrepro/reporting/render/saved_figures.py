@@ -8,10 +8,12 @@ from pathlib import Path
 import pandas as pd
 
 from cilrepro.config.experiment import Experiment
+from cilrepro.errors import counted
 from cilrepro.files import write_atomic
 from cilrepro.reporting.analysis.notes import Notes
+from cilrepro.reporting.analysis.schedules import Schedules
 from cilrepro.reporting.escaping import write_csv
-from cilrepro.reporting.render.drawing import FigureData, Plot
+from cilrepro.reporting.render.drawing import WIDTH, FigureData, Plot
 from cilrepro.reporting.render.figures import OWN_PLOTS, PLOTS
 from cilrepro.reporting.render.latex import figure_float
 from cilrepro.reporting.render.report_data import ReportData
@@ -40,13 +42,27 @@ class SavedFigure:
 def save_figures(report: ReportData, folder: Path) -> Iterator[SavedFigure]:
     """Draws the papers' figures, then those of the user's experiments. Skips any without runs."""
     declared = report.provenance.project.experiments
-    for name, names in report.layout.figures.items():
-        shown = {n: declared[n] for n in names}
-        yield from _save(report, PLOTS[name], shown, folder / f"{name}.png")
+    for name in report.layout.figures:
+        yield from _save(report, PLOTS[name], shown_in(name, report), folder / f"{name}.png")
     for own in report.comparisons:
         shown = {n: replace(declared[n], title=own.labels[n]) for n in own.drawn()}
         for kind, plot in OWN_PLOTS.items():
             yield from _save(report, plot, shown, folder / f"{own.name}-{kind}.png", own.name)
+
+
+def shown_in(figure: str, report: ReportData) -> dict[str, Experiment]:
+    """The experiments that a figure draws. Where their schedules differ, their titles say so."""
+    provenance, names = report.provenance, report.layout.figures[figure]
+    declared, schedules = provenance.project.experiments, Schedules(provenance)
+    if not PLOTS[figure].longest:
+        return {name: declared[name] for name in names}
+    shown = {name: declared[name] for name in map(schedules.longest, names)}
+    epochs = {name: schedules.epochs(name) for name in provenance.ran(shown)}
+    if len(set(epochs.values())) > 1:
+        for name, count in epochs.items():
+            title = f"{shown[name].title}, {counted(count, 'epoch')}"
+            shown[name] = replace(shown[name], title=title)
+    return shown
 
 
 def _save(
@@ -59,7 +75,7 @@ def _save(
     notes = [f"Run on {other}."] if (other := provenance.other_data(shown)) else []
     notes += Notes(provenance).on(shown, "the method's default" if table else "the paper")
     caption = " ".join([plot.caption, *plot.remarks(data)])
-    tex = figure_float(png.stem, plot.title, [caption, *notes])
+    tex = figure_float(png.stem, plot.title, [caption, *notes], WIDTH)
     write_atomic(png.with_suffix(".tex"), tex.encode())
     made_by = pd.DataFrame(map(provenance.made_by, shown), list(shown))
     write_csv(plot.numbers(data).join(made_by, on="experiment"), png.with_suffix(".csv"))

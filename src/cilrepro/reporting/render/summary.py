@@ -1,11 +1,12 @@
 """What the report says of each paper at a glance."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 from cilrepro.evaluation.table import build_table
-from cilrepro.reporting.analysis.claims import FAILS, HOLDS, VERDICTS, Finding
+from cilrepro.reporting.analysis.claims import VERDICTS, Finding
 from cilrepro.reporting.analysis.layout import Paper
+from cilrepro.reporting.analysis.notes import at_published_scale
 from cilrepro.reporting.render.report_data import ReportData
 
 
@@ -43,11 +44,10 @@ class Summary:
     def by_verdict(self) -> dict[str, list[Finding]]:
         return {each: [f for f in self.findings if f.verdict == each] for each in VERDICTS}
 
-    @property
-    def counts(self) -> dict[str, int]:
-        """A claim is open if it is within noise, only a bound or not run."""
-        hold, fail = (len(self.by_verdict[verdict]) for verdict in (HOLDS, FAILS))
-        return {"hold": hold, "fail": fail, "open": len(self.findings) - hold - fail}
+
+def reproduced(report: ReportData) -> list[Any]:
+    """The cells that ran at their published scale, and were held to a stated tolerance."""
+    return list(at_published_scale(report.cells).itertuples())
 
 
 def _result(report: ReportData, name: str, metric: str) -> Result | None:

@@ -47,7 +47,7 @@ def stability_gap(data: FigureData) -> Figure | None:
         parts[f"Mean of all {len(tasks)}"] = curves
     columns, last = min(2, len(parts)), min(GAP_STEPS, max(1, curves["step"].max()))
     rows = ceil(len(parts) / columns)
-    figure = column_figure(1.3 + 0.8 * rows)
+    figure = column_figure(1.2 + 0.72 * rows)
     panels = figure.subplots(rows, columns, squeeze=False).ravel()
     for place, ((title, part), panel) in enumerate(zip(parts.items(), panels, strict=False)):
         panel.axhline(0, color="black", lw=0.6)
@@ -59,6 +59,7 @@ def stability_gap(data: FigureData) -> Figure | None:
         panel.set_xticks(ticks, list(map(str, ticks)))
         panel.tick_params(labelbottom=place + columns >= len(parts))
         panel.axvspan(1.2 * last, 2 * last, color="0.92", lw=0, zorder=0)
+        panel.margins(y=0.1)
         panel.yaxis.set_major_locator(MaxNLocator(4, integer=True))
     for panel in panels[len(parts) :]:
         panel.set_axis_off()
@@ -109,5 +110,8 @@ PLOT = Plot(
     stability_gap,
     changes,
     deepest_gaps,
+    longest=True,
 )
-EXACT_PLOT = replace(PLOT, title="MITM's Figure 2 again, from the runs that judge its claims")
+EXACT_PLOT = replace(
+    PLOT, title="MITM's Figure 2 again, from the runs that score the most steps", longest=False
+)

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from cilrepro.reporting.render.drawing import SMALLEST_TYPE, FigureData, Plot, column_figure, select
 
 _MOST_WRITTEN = 12  # tasks, whose values fit into their cells
-_ROW = 0.108  # inches
+_ROW = 0.102  # inches
 
 
 def accuracies(data: FigureData) -> pd.DataFrame:
@@ -24,7 +24,7 @@ def task_heatmaps(data: FigureData) -> Figure:
         n: runs.get_group(n).pivot_table("accuracy", "after_task", "task") for n in data.ran
     }
     heights = [_ROW * min(max(len(matrix), 4), _MOST_WRITTEN) for matrix in matrices.values()]
-    titles = sum(0.36 + 0.13 * data.label(name).count("\n") for name in matrices)
+    titles = sum(0.34 + 0.13 * data.label(name).count("\n") for name in matrices)
     figure = column_figure(sum(heights) + titles + 0.25)
     panels = figure.subplots(len(matrices), squeeze=False, height_ratios=heights).ravel()
     for (name, matrix), panel in zip(matrices.items(), panels, strict=True):
@@ -58,5 +58,6 @@ PLOT = Plot(
     "In percent, as the mean over runs. An even last row means no bias towards any task.",
     task_heatmaps,
     accuracies,
+    longest=True,
 )
 OWN_PLOT = Plot("Accuracy on each task, after each task", PLOT.caption, task_heatmaps, accuracies)
