@@ -74,8 +74,8 @@ def fit_score(
     if not (earlier and None in test):
         state = vars(Score.fit(known, outputs, features, labels))
     else:  # the earlier held-out features, and their temperature, speak for the missing images
-        held, fresh = earlier["held"], sum(len(y) for _, _, y in by_task[-1])
-        features = torch.cat([held, features[len(features) - fresh :]])
+        kept, fresh = earlier["held"], sum(len(y) for _, _, y in by_task[-1])
+        features = torch.cat([kept, features[len(features) - fresh :]])
         state, share = (
             vars(Score.fit(known, outputs, features, labels)),
             len(labels) / len(features),
