@@ -110,7 +110,8 @@ def test_it_records_each_run_as_it_ends_resumes_and_shows_the_published(
     with monkeypatch.context() as patch:
         patch.setattr(Runner, "run", interrupted)
         assert cli(*ON_CPU)[0] == 130
-    assert sorted(path.name for path in recorded.iterdir()) == ["README.md", *NAMES[:2]]
+    assert sorted(path.name for path in recorded.iterdir() if path.is_dir()) == NAMES[:2]
+    assert {"README.md", "task-heatmaps.png"} < {path.name for path in recorded.iterdir()}
 
     status, output = cli(*ON_CPU)
     assert status == 0 and re.findall(r"\] (.*), seed 0 finished", output) == NAMES[2:]

@@ -50,7 +50,7 @@ def plan_on_digits(monkeypatch):
 
 
 def test_the_paper_profile_is_section_4_1(paper):
-    fewer = [name for name, specs in paper.items() if [spec.seed for spec in specs] != [0, 1, 2]]
+    fewer = [name for name, specs in paper.items() if [s.seed for s in specs][:3] != [0, 1, 2]]
     assert fewer == ["mitm-short", "lwf-ss-short", "mitm-half", "lwf-ss-half"]  # in no table
     for name in ("mitm", "lwf-ss", "logit-distillation", "joint", "ewc", "lwf", "dmc"):
         specs = paper[name]
