@@ -13,7 +13,7 @@ from cilrepro.core import Method, Request
 from cilrepro.core.loading import load_method
 from cilrepro.datasets.named import NAMED, NamedDataset
 from cilrepro.errors import counted
-from cilrepro.method_files import built_in
+from cilrepro.method_files import about, built_in
 from cilrepro.models.backbones import BACKBONES
 from cilrepro.settings import FrozenModel
 
@@ -21,7 +21,7 @@ Rows = Sequence[tuple[str, ...]]
 
 
 def print_overview() -> None:
-    methods = [(name, _about(load_method(name)).partition("\n")[0]) for name in built_in()]
+    methods = [(name, about(name)) for name in built_in()]
     _section("Methods. `cilrepro list METHOD` shows one with its settings.", methods)
     _section(
         "Data sets. --data also takes a folder of images or shards, a manifest or an archive.",
@@ -46,7 +46,7 @@ def print_method(name: str) -> None:
     frozen = kind.trains_no_network(kind.Settings.pick(recipe))
     training = ["backbone"] if frozen else Method.Settings.names()
     groups = [*COMMON, *(group for group in OPTIONAL if group.free_beside(kind.Settings))]
-    print(f"{name}: {_about(kind)}")
+    print(f"{name}: {inspect.getdoc(inspect.getmodule(kind)) or ''}")
     _section(
         "Its settings for --set, as published for 32 pixels. A profile scales them.",
         [(key, *rows[key]) for key in rows if key not in Method.Settings.names()]
@@ -62,10 +62,6 @@ def _section(title: str, rows: Rows) -> None:
         table.add_row(*row)
     console.print(f"\n{title}", style="bold")
     console.print(table)
-
-
-def _about(kind: type[Method]) -> str:
-    return inspect.getdoc(inspect.getmodule(kind)) or ""
 
 
 def _origin(named: NamedDataset) -> str:

@@ -16,7 +16,6 @@ from cilrepro.reporting.analysis.tolerances import ENOUGH_SEEDS, Tolerances
 HOLDS, FAILS, NOISE = "holds", "does not hold", "within noise"
 BOUND, NOT_RUN = "only a bound", "not run"
 VERDICTS = (HOLDS, FAILS, NOISE, BOUND, NOT_RUN)
-_ASSUMED = " (assumed noise)"
 _LEANING = {HOLDS: "for the claim", FAILS: "against the claim", NOISE: "neither way"}
 
 
@@ -41,9 +40,12 @@ class Lead:
     by: Difference
     assumed: bool = False
 
+    @property
+    def amount(self) -> str:
+        return f"{self.by.mean:+z.1f} ± {self.by.high - self.by.mean:.1f}".replace("-", "−")
+
     def __str__(self) -> str:
-        amount = f"{self.by.mean:+z.1f} ± {self.by.high - self.by.mean:.1f}".replace("-", "−")
-        return amount + _ASSUMED * self.assumed
+        return f"{self.amount} (assumed noise)" if self.assumed else self.amount
 
     @property
     def scored(self) -> str:
@@ -139,7 +141,7 @@ def _judge(claim: Claim, sides: Sides, provenance: Provenance, tolerances: Toler
         experiments=names,
         readings=notes.readings(names),
         made_by=" ".join(notes.facts(names)),
-        margin=str(deciding).removesuffix(_ASSUMED),
+        margin=deciding.amount,
     )
 
 

@@ -132,6 +132,10 @@ class Layout(FrozenModel):
         return [paper.result[0] for paper in self.papers.values() if paper.result]
 
     @property
+    def section_tables(self) -> set[str]:
+        return {name for section in self.sections for name in section.tables}
+
+    @property
     def main_figures(self) -> list[str]:
         """Those that are in no further section."""
         apart = {name for section in self.sections for name in section.figures}

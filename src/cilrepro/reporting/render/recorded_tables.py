@@ -68,7 +68,7 @@ def _text(report: ReportData) -> str:
         "and adds each run's settings.\n",
     ]
     parts += [*_verdict(report), *_figures(report)]
-    apart = [name for section in report.layout.sections for name in section.tables]
+    apart = report.layout.section_tables
     terms = [TERMS[metric] for metric in TERMS if metric in set(report.cells["metric"])]
     parts += ["## Tables\n", "In percent: the mean over runs ± their standard deviation.\n"]
     parts.append("".join(f"- {markdown(term.sentence)}\n" for term in terms))

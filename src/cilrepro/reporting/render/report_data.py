@@ -49,7 +49,7 @@ class ReportData:
     @property
     def papers_tables(self) -> list[str]:
         """Those that are neither the user's nor in a further section."""
-        apart = {name for section in self.layout.sections for name in section.tables}
+        apart = self.layout.section_tables
         return [name for name in self.layout.tables if name in self.tables and name not in apart]
 
     def main_tables(self) -> str:
