@@ -190,7 +190,6 @@ def test_a_stale_result_is_marked_in_the_opening_the_table_the_claim_and_the_run
 def test_every_cell_of_ours_links_to_its_runs(page):
     rows = re.findall(r'<td class="kind">ours</td>(.*?)</tr>', page)
     cells = [cell for row in rows for cell in re.findall(r"<td>(.*?)</td>", row)]
-    cells = [cell for cell in cells if not re.fullmatch(r"[\d.]*", cell)]  # a setting's value
     assert len(cells) > 230 and all(cell.startswith('<a href="#run-') for cell in cells)
     assert '<a href="#run-mitm-table4" data-metric="faa"><strong>50.00</strong><span> ± 1.0' in page
     targets = re.findall(r' id="([^"]*)"', page)

@@ -121,6 +121,7 @@ def test_a_section_shows_its_table_apart_with_sources_and_verdicts(beyond):
     assert table.csv().endswith(',"first-hand: Frozen, Table 2"\n')
     before, section = render_page(report, []).split('<details class="part" id="section-1">')
     assert 'id="table-newer"' in section.split("</details>")[0]
+    assert 'id="table-newer"' not in before
     assert '<a href="#table-newer">Frozen ridge</a> 93.0 (published 92.2)' in before
     assert "<h2>Beyond &lt;b&gt;</h2>" in section and ">Beyond &lt;b&gt;</a>" in before
     before, section = committed_tables(beyond).split("\n## Beyond \\<b\\>\n")
