@@ -36,7 +36,7 @@ def test_every_shift_occurs_and_flips_are_fair(mirror, flipped):
 
 
 def epoch(batches, number, start=0):
-    batches.seek(number, start, 0.0)
+    batches.seek(number, start, number + 1)
     samples = [batches.take(size)["stream"] for size in batches.sizes[start:]]
     assert all(torch.equal(s.images[:, 0, 0, 0].long(), s.labels) for s in samples)
     return torch.cat([s.labels for s in samples]).tolist()
@@ -54,7 +54,7 @@ def test_a_further_draw_shifts_no_other():
     alone = Batches({"stream": Draw(numbered(21))}, 8, (0,))
     both = Batches({"stream": Draw(numbered(21)), "other": Draw(numbered(3), size=7)}, 8, (0,))
     assert epoch(both, 0) == epoch(alone, 0)
-    both.seek(0, 2, 0.0)
+    both.seek(0, 2, 1)
     assert len(both.take(5)["other"].labels) == 7
 
 

@@ -122,7 +122,7 @@ def test_filled_repeats_rows_only_after_it_has_taken_them_all(filled, expected):
 def test_a_draw_sees_what_was_stored_since_the_epoch_was_planned():
     memory, stream = holding([7], slots=3), Draw(holding([1] * 8).first(8))
     batches = Batches({"stream": stream, "stored": memory.draw(32)}, 4, (0,))
-    batches.seek(0, 0, progress=0)
+    batches.seek(0, 0, epochs=1)
     assert batches.take(4)["stored"].labels.tolist() == [7, 7, 7]
     memory.append(*items([8, 9]))
     assert sorted(batches.take(4)["stored"].labels.tolist()) == [7, 8, 9]

@@ -112,7 +112,7 @@ def test_apr_draws_each_old_class_s_nearest_images_equally_often():
     batches = Batches(phase(method, second).data, 32, (0,))
     update(method, second, "candidates")
     assert method.candidates.rows[:2].tolist() == [[3, 2], [1, 2]]
-    batches.seek(0, 0, 0)
+    batches.seek(0, 0, 1)
     assert batches.take(4)["replay"].rows.bincount().tolist() == [0, 2, 4, 2]
 
 

@@ -279,7 +279,7 @@ def one_step(name, task=1, stirred=True, **settings):
     method.framework.omega.copy_(torch.arange(len(method.framework.omega)))
     set_modes(method, fit.optimise, fit.train_mode)
     batches = Batches(fit.data, 16, (0,))
-    batches.seek(0, 0, 0)
+    batches.seek(0, 0, 1)
     return method, fit.loss(batches.take(16)).terms
 
 

@@ -305,8 +305,11 @@ def test_mitm_replay_s_stored_labels_reach_the_middle_alone():
     assert held(method) == [0, 0, 1, 0, 0, 0]
 
 
-def test_mitm_replay_ramps_by_epoch_and_copies_the_middle_at_each_task_s_end():
-    run, ramp = tiny.runner("mitm-replay"), []
+@pytest.mark.parametrize(
+    ("epochs", "expected"), [(2, [0] * 6 + [0.5] * 6), (1, [step / 6 for step in range(6)])]
+)
+def test_mitm_replay_ramps_in_each_task_and_copies_the_middle_at_its_end(epochs, expected):
+    run, ramp = tiny.runner("mitm-replay", epochs=epochs), []
     loss = run.method.loss
 
     def spy(task, step):
@@ -315,7 +318,7 @@ def test_mitm_replay_ramps_by_epoch_and_copies_the_middle_at_each_task_s_end():
 
     run.method.loss = spy
     until(run, 2)
-    assert ramp == ([0] * 6 + [0.5] * 6) * 2
+    assert ramp == pytest.approx(expected * 2)
     assert tiny.changed(tiny.snapshot(run.method.middle), tiny.snapshot(run.method.trailing)) == []
 
 

@@ -29,7 +29,7 @@ def test_training_equals_a_textbook_loop(name, textbook, lr):
         schedule = torch.optim.lr_scheduler.MultiStepLR(optimiser, [2, 3], 0.1)
         batches = Batches({"stream": Draw(task.train)}, 8, (0, task.index, "main"))
         for epoch in range(4):
-            batches.seek(epoch, 0, 0.0)
+            batches.seek(epoch, 0, 2)
             for size in (8, 8, 8, 8, 8, 4):
                 sample = batches.take(size)["stream"]
                 logits = network(sample.images).logits[:, : task.new.stop]

@@ -209,7 +209,7 @@ def a_step_needs_no_value_from_the_device(subject: MethodUnderTest) -> None:
     def step(fit: Fit) -> None:  # without the optimiser, whose fused kernel needs values
         set_modes(run.method, fit.optimise, fit.train_mode)
         batches = Batches(fit.data, fit.schedule.batch_size, (0,), fit.noise)
-        batches.seek(epoch=0, step=0, progress=0)
+        batches.seek(epoch=0, step=0, epochs=1)
         loss = fit.loss(batches.take(batches.sizes[0]))
         torch.stack(list(loss.terms.values())).sum().backward()
         if loss.then:

@@ -40,7 +40,7 @@ class Batch:
     """One sample for each draw, by the draw's name."""
 
     samples: dict[str, Sample]
-    progress: Tensor  # the share of the phase's epochs that are over
+    progress: Tensor  # the share of the phase's epochs that are over, or of a lone epoch's steps
     noise: Mapping[str, Tensor] = field(default_factory=dict)  # float64, uniform on [0, 1)
 
     def __getitem__(self, name: str) -> Sample:
@@ -91,14 +91,15 @@ class Batches:
         self._plans: dict[tuple[str, ...], Tensor] = {}
         self.cursor = torch.zeros(1, dtype=torch.int64, device=self._device)
         self._progress = torch.zeros((), device=self._device)
+        self._one_epoch = True
         self._prefetchers = {
             name: Prefetcher(draw.source.images, self._full[name])
             for name, draw in draws.items()
             if isinstance(draw.source.images, MemmapRows)
         }
 
-    def seek(self, epoch: int, step: int, progress: float) -> None:
-        """Plans `epoch`, and makes its batch number `step` the next one."""
+    def seek(self, epoch: int, step: int, epochs: int) -> None:
+        """Plans `epoch` of so many `epochs`, and makes its batch number `step` the next one."""
         steps = len(self.sizes)
         for name, draw in self._draws.items():
             generator, size = keyed_generator(*self._key, name, epoch), self._full[name]
@@ -115,7 +116,8 @@ class Batches:
             numbers = torch.rand(steps, count, generator=generator, dtype=torch.float64)
             self._upload(("noise", name), numbers)
         self.cursor.fill_(step)
-        self._progress.fill_(progress)
+        self._progress.fill_(epoch / epochs)
+        self._one_epoch = epochs == 1
 
     def fetch(self) -> None:
         """The host's part of a step, before `take`: brings in the images that lie on disk."""
@@ -136,8 +138,9 @@ class Batches:
             }
             samples[name] = Sample(views.pop(""), labels, raw, rows, views)
         noise = {name: self._line("noise", name) for name in self._noise}
+        progress = self.cursor[0] / len(self.sizes) if self._one_epoch else self._progress
         self.cursor += 1
-        return Batch(samples, self._progress, noise)
+        return Batch(samples, progress, noise)
 
     def _line(self, *name: str) -> Tensor:
         return self._plans[name].index_select(0, self.cursor)[0]

@@ -18,6 +18,7 @@ from cilrepro.core import (
     Fit,
     Loss,
     Method,
+    OnlineSettings,
     Phase,
     ReplayBuffer,
     Setup,
@@ -29,7 +30,7 @@ from cilrepro.methods.shared.trailing import LeadingSettings, trailing_loss
 
 
 class MITMReplay(Method):
-    class Settings(LeadingSettings, BufferSettings):
+    class Settings(OnlineSettings, LeadingSettings, BufferSettings):
         pass
 
     settings: Settings

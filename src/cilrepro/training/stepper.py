@@ -118,7 +118,7 @@ class Stepper:
         epoch, step = divmod(self.done, len(sizes))
         if epoch != self._epoch:
             self._epoch = epoch
-            self._batches.seek(epoch, step, progress=epoch / self._fit.schedule.epochs)
+            self._batches.seek(epoch, step, self._fit.schedule.epochs)
         if (rate := self._fit.schedule.rate(epoch + step / len(sizes))) != self._last_rate:
             for factor, tensor in self._rates.items():
                 tensor.fill_(factor * rate)
