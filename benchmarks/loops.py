@@ -14,8 +14,8 @@ from torch.nn.functional import cross_entropy, mse_loss
 from torch.utils.data import DataLoader, Dataset
 from torchvision import transforms
 
+from cilrepro.config.layers import resolve_settings
 from cilrepro.config.profiles import load_profile
-from cilrepro.config.resolve import resolve_settings
 from cilrepro.core.loading import load_method
 from cilrepro.datasets.catalogue import Catalogue
 from cilrepro.datasets.images import ImageSet, Split

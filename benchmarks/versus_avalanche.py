@@ -19,8 +19,9 @@ import torch
 from loops import load_images
 
 from cilrepro.config.experiment import Experiment
+from cilrepro.config.layers import resolve_settings
 from cilrepro.config.profiles import load_profile
-from cilrepro.config.resolve import resolve, resolve_settings
+from cilrepro.config.resolve import resolve
 from cilrepro.core.loading import load_method
 from cilrepro.datasets.catalogue import Catalogue
 from cilrepro.datasets.images import Split

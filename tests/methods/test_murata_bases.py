@@ -8,8 +8,8 @@ from support import tiny
 from torch import nn
 from torch.nn.functional import normalize
 
+from cilrepro.config.layers import resolve_settings
 from cilrepro.config.profiles import load_profile
-from cilrepro.config.resolve import resolve_settings
 from cilrepro.core import Setup, class_features
 from cilrepro.core.loading import load_method
 from cilrepro.data.batches import Batch, Sample

@@ -9,8 +9,8 @@ from support import tiny
 from support.worked import batch, close, make, phase, put, sample, task, update, values
 
 from cilrepro.config.experiment import Experiment
+from cilrepro.config.layers import settings_of
 from cilrepro.config.profiles import load_profile
-from cilrepro.config.resolve import settings_of
 from cilrepro.data.samplers import EarlierClassSampler
 from cilrepro.data.transforms.geometry import Identity, RandomCropFlip
 from cilrepro.evaluation.metrics import anytime_accuracy

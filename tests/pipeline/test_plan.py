@@ -13,9 +13,10 @@ from support.jobs import plan
 from support.projects import ROOT, edit_yaml, paint
 
 from cilrepro.config.inputs import Input
+from cilrepro.config.layers import resolve_settings
 from cilrepro.config.profiles import load_profile
 from cilrepro.config.project import Project
-from cilrepro.config.resolve import resolve, resolve_settings
+from cilrepro.config.resolve import resolve
 from cilrepro.core import Schedule
 from cilrepro.core.loading import load_method
 from cilrepro.datasets.images import ImageSet, Split

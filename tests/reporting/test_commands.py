@@ -10,8 +10,8 @@ from support.dumps import contents_of, declarations, declare, dump
 from support.projects import ROOT, keep_only, paint
 
 from cilrepro.cli.options import parse_settings
+from cilrepro.config.layers import resolve_settings
 from cilrepro.config.project import Project
-from cilrepro.config.resolve import resolve_settings
 from cilrepro.evaluation.results import Results
 from cilrepro.files import read_json
 from cilrepro.pipeline.plan import planned_jobs

@@ -74,6 +74,13 @@ def test_one_value_stands_for_a_paper_and_leads_to_the_other_schedules(laptop):
     )
 
 
+def test_the_entry_on_eq_6_gives_the_result_of_each_reading(laptop):
+    for name, final in zip(MITM[3:], (35, 32), strict=True):
+        dump(laptop, name, 0, final)
+    entry = part(render_page(contents_of(laptop), []), 'id="reading-trailing_norm"', "</li>")
+    assert "MITM, Eq. 6 as a mean has 32.0; MITM has 35.0." in words(entry)
+
+
 def test_a_verdict_is_marked_with_the_reading_that_its_runs_used(laptop):
     for name in (*MITM[3:], "ewc", "lwf"):
         for into in (None, laptop.recorded):

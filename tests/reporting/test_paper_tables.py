@@ -2,6 +2,7 @@
 
 import io
 import re
+import shutil
 from contextlib import chdir
 from pathlib import Path
 
@@ -125,3 +126,15 @@ def test_labels_are_plain_and_distinct():
 
 def test_every_measure_has_a_title_a_definition_and_a_direction():
     assert set(TERMS) == set(MEASURES)
+
+
+@pytest.mark.parametrize("recorded", [False, True])
+def test_the_brief_report_on_digits_ends_with_the_place_of_the_real_results(
+    cli, folder, tmp_path, monkeypatch, recorded
+):
+    monkeypatch.chdir(shutil.copytree(folder, tmp_path / "copy"))
+    if recorded:
+        (real := Path("reports/recorded/laptop/README.md")).parent.mkdir(parents=True)
+        real.touch()
+    last = cli("report", "--brief")[1].splitlines()[-1]
+    assert ("digits" in last and "reports/recorded/laptop/README.md" in last) == recorded

@@ -95,16 +95,6 @@ def test_a_cut_is_found_in_a_released_run_too(name, tmp_path):
             load_run(file.parent)
 
 
-def test_a_released_checkpoint_resumes_and_says_that_it_has_no_checksum(tmp_path, capsys):
-    file = shutil.copy(RELEASED / "checkpoint-1.safetensors", tmp_path / "checkpoint.safetensors")
-    resumed = tiny.runner("finetune", checkpoint=Checkpoint(Path(file)), min_acc_scan=True)
-    assert resumed.at.step == 17 and "has no checksum" in capsys.readouterr().err
-    list(resumed.run())
-    unbroken = tiny.finish("finetune")
-    for name, weights in tiny.snapshot(resumed.method).items():  # processors round differently
-        assert weights.allclose(unbroken.state[name], atol=0.05), name
-
-
 @pytest.mark.parametrize("damage", ["zeroed", "cut", "empty"])
 @pytest.mark.parametrize("kind", ["safetensors", "json"])
 def test_damaged_decoded_images_are_decoded_again(kind, damage, catalogue, photos):

@@ -6,8 +6,8 @@ import pytest
 import torch
 from torch import nn
 
+from cilrepro.config.layers import resolve_settings
 from cilrepro.config.profiles import load_profile
-from cilrepro.config.resolve import resolve_settings
 from cilrepro.core import Setup
 from cilrepro.core.loading import load_method
 from cilrepro.data.batches import Batch, Sample

@@ -8,8 +8,8 @@ import torch
 from support import tiny
 
 from cilrepro.api import UserError, load_run, run
+from cilrepro.config.layers import resolve_settings
 from cilrepro.config.profiles import load_profile
-from cilrepro.config.resolve import resolve_settings
 from cilrepro.core import ClassStatistics
 from cilrepro.method_files import built_in
 from cilrepro.training.checkpoint import Checkpoint

@@ -8,7 +8,7 @@ from typing import Literal, get_args, get_origin
 from rich.console import Console
 from rich.table import Table
 
-from cilrepro.config.resolve import COMMON, OPTIONAL
+from cilrepro.config.layers import COMMON, OPTIONAL
 from cilrepro.core import Method, Request
 from cilrepro.core.loading import load_method
 from cilrepro.datasets.named import NAMED, NamedDataset

@@ -4,16 +4,23 @@ from cilrepro.api import Run
 from cilrepro.evaluation.metrics import METRICS, compute_metrics
 from cilrepro.evaluation.results import Results
 from cilrepro.evaluation.table import build_table
+from cilrepro.pipeline.published_values import published_values
 from cilrepro.store.counts import read_classifier_counts
+from cilrepro.store.folder import RunFolder
 
 
 def print_metrics(done: Run) -> None:
     online = done.record["settings"].get("variant") == "online"
     metrics = (*METRICS, "anytime_acc") if online else METRICS
     (values,) = build_table(Results.load({"run": [done.path]}), ["run"], metrics).values()
+    published = published_values(RunFolder(done.path).spec())
     for name, value in values.items():
         shown = f"{value.mean:.2f}" if value.defined else "undefined"
         remark = "  (upper bound: evaluation was thinned)" if value.bound else ""
+        if name in published:
+            remark += f"  (published: {published[name].value:g}; {published[name].source})"
+        if name == "anytime_acc" and not value.defined:
+            remark = "  (it needs --set eval_every=10)"
         print(f"{name:<15}{shown:>9}{remark}")
 
 

@@ -132,19 +132,21 @@ class Project:
     @classmethod
     def open(cls, profile: str | None = None) -> Self:
         """The project in the working directory, at `profile` or at that of params.yaml."""
-        root = Path()
         if not EXPERIMENTS.exists():
             raise UserError(
                 f"There is no {EXPERIMENTS} here. Run this in a project's top folder, "
                 "or make a project with `cilrepro init DIR`."
             )
-        params = Params.parse(read_yaml(root / "params.yaml"), "params.yaml")
+        params = Params.parse(read_yaml(Path("params.yaml")), "params.yaml")
         external = [name for name in NAMED if not NAMED[name].embedded]
         for name in params.sources:
             if name not in external:
                 raise UserError(f"In params.yaml: {unknown('source', name, external)}")
-        scale = load_profile(profile or params.profile)
-        declared = _Declarations.parse(read_yaml(EXPERIMENTS), str(EXPERIMENTS))
+        return cls.at(Path(), params, load_profile(profile or params.profile))
+
+    @classmethod
+    def at(cls, root: Path, params: Params, scale: Profile) -> Self:
+        declared = _Declarations.parse(read_yaml(root / EXPERIMENTS), str(EXPERIMENTS))
         benchmarks = {
             name: Benchmark.parse(entry, f"{EXPERIMENTS}, benchmark {name}")
             for name, entry in declared.benchmarks.items()

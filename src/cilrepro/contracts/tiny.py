@@ -11,8 +11,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from cilrepro.config.layers import resolve_settings, setting_names
 from cilrepro.config.profiles import load_profile
-from cilrepro.config.resolve import backbone_of, resolve_settings, setting_names
+from cilrepro.config.resolve import backbone_of
 from cilrepro.core import Fit, Method, Phase
 from cilrepro.core.loading import load_method
 from cilrepro.datasets.images import ImageSet, Split

@@ -66,7 +66,6 @@ class MinAccScan:
         }
 
     def load_state_dict(self, state: dict[str, Tensor]) -> None:
-        state = self.state_dict() | state  # a checkpoint of version 0.1 has only the first two
         self._table, self._margins = state["table"], state["margins"]
         self._spare, self.boundaries = state["spare"].tolist(), state["boundaries"]
 

@@ -12,8 +12,9 @@ from typing import Any
 import pandas as pd
 
 from cilrepro.config.experiment import Experiment
+from cilrepro.config.layers import settings_of
 from cilrepro.config.prepared import current_catalogue
-from cilrepro.config.resolve import reading_of, resolve, settings_of
+from cilrepro.config.resolve import reading_of, resolve
 from cilrepro.core import Schedule
 from cilrepro.datasets.catalogue import Catalogue
 from cilrepro.datasets.images import DatasetInfo

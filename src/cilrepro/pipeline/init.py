@@ -12,16 +12,21 @@ from cilrepro.errors import UserError, first_few
 from cilrepro.files import PACKAGE
 
 INTERPRETER = ".cilrepro-python"  # stages/run.sh reads it
+_IN_WHEEL = PACKAGE / "template"
 _EMPTY = Path(__file__).with_name("empty")  # what replaces the papers' files in an empty project
 _EXTENDED = {Path(".gitignore"), Path(".gitattributes")}  # a repository may have its own
 
 
+def template_root() -> Path:
+    """The project that ships with cilrepro: in the wheel, or else the checkout itself."""
+    return _IN_WHEEL if _IN_WHEEL.exists() else PACKAGE.parents[1]
+
+
 def template_files() -> dict[Path, Path]:
-    """Maps each path in a project to its source file: in the wheel, or else in the checkout."""
-    if (root := PACKAGE / "template").exists():
+    """Maps each path in a project to its source file."""
+    if (root := template_root()) == _IN_WHEEL:
         entries = [root]
     else:
-        root = PACKAGE.parents[1]
         build = tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))
         included = build["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
         entries = [root / name for name in included]

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
+from cilrepro.config.layers import setting_names
 from cilrepro.config.project import EXPERIMENTS, Project
-from cilrepro.config.resolve import setting_names
 from cilrepro.errors import UserError, first_few, nearest
 
 _ELSEWHERE = {

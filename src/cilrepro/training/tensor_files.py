@@ -32,7 +32,7 @@ def serialise_checked(tensors: Mapping[str, Tensor], header: dict[str, Any]) -> 
 
 
 def read_checked(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
-    """Raises `Damaged`. A checkpoint of version 0.1 has no checksum, and is read with a warning."""
+    """Raises `Damaged`."""
     try:
         with safe_open(path, framework="pt") as file:
             names = file.keys()
@@ -40,10 +40,7 @@ def read_checked(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
             header = json.loads(file.metadata()["cilrepro"])
     except (SafetensorError, ValueError, LookupError, TypeError):
         raise Damaged(f"{path} is cut or damaged.") from None
-    stored = header.pop("checksum", None)
-    if stored is None:
-        print(f"{path} has no checksum, so damage to it would go unnoticed.", file=sys.stderr)
-    elif stored != _checksum(tensors, header):
+    if header.pop("checksum", None) != _checksum(tensors, header):
         raise Damaged(f"{path} is damaged: its checksum is wrong.")
     return tensors, header
 
