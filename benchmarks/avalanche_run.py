@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 import torch
 from avalanche.benchmarks import nc_benchmark
+from avalanche.benchmarks.scenarios.online import split_online_stream
 from avalanche.core import SupervisedPlugin
 from avalanche.evaluation.metrics import accuracy_metrics
-from avalanche.training import DER, ER_ACE, LwF, Naive
-from avalanche.training.plugins import EvaluationPlugin, LRSchedulerPlugin
+from avalanche.training import DER, ER_ACE, LwF, Naive, ReservoirSamplingBuffer
+from avalanche.training.plugins import EvaluationPlugin, LRSchedulerPlugin, ReplayPlugin
 from loops import AUGMENTED, PLAIN, PILDataset
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
@@ -44,7 +45,8 @@ def train_tasks(
         )
         for split in (data.train, data.test)
     )
-    transforms = {"train_transform": AUGMENTED, "eval_transform": PLAIN}
+    online = settings.get("variant") == "online"
+    transforms = {"train_transform": PLAIN if online else AUGMENTED, "eval_transform": PLAIN}
     benchmark = nc_benchmark(train, test, settings["tasks"], False, shuffle=False, **transforms)
     backbone, schedule = BACKBONES[settings["backbone"]](), Schedule.pick(settings)
     model = nn.Sequential(backbone, nn.Linear(backbone.feature_dim, classes))
@@ -62,14 +64,18 @@ def train_tasks(
         # Its one draw serves both terms, so twice the size gives the images of our two.
         "der++": (DER, {"mem_size": slots, "batch_size_mem": 2 * size, "alpha": 0.1, "beta": 0.5}),
         "er-ace": (ER_ACE, {"mem_size": slots, "batch_size_mem": size}),
+        "er": (Naive, {"criterion": cross_entropy}),
     }[method]
+    plugins = [LRSchedulerPlugin(scheduler), timer]
+    if method == "er":
+        plugins = [ReplayPlugin(slots, storage_policy=ReservoirSamplingBuffer(slots)), timer]
     strategy = strategy_class(
         model=model,
         optimizer=optimiser,
         train_mb_size=size,
         train_epochs=schedule.epochs,
         eval_mb_size=250,
-        plugins=[LRSchedulerPlugin(scheduler), timer],
+        plugins=plugins,
         evaluator=EvaluationPlugin(accuracy_metrics(stream=True), loggers=[], collect_all=False),
         eval_every=settings["eval_every"] or -1,
         peval_mode="iteration",
@@ -78,6 +84,8 @@ def train_tasks(
     for index, experience in enumerate(benchmark.train_stream):
         seen = benchmark.test_stream[: index + 1]
         loader = {"num_workers": workers, "persistent_workers": workers > 0}
-        strategy.train(experience, eval_streams=[seen], reset_optimizer_state=True, **loader)
+        # Online, each batch is an experience of its own, so that the buffer follows each step.
+        stream = split_online_stream([experience], size) if online else experience
+        strategy.train(stream, eval_streams=[seen], reset_optimizer_state=True, **loader)
         (accuracy,) = strategy.eval(seen).values()
         yield timer.seconds, 100 * accuracy

@@ -40,6 +40,7 @@ SIDES = [AVALANCHE, "fp32", "bf16"] if CPU.bf16(NumericSettings()) else [AVALANC
 TRAINING = {"backbone": "resnet18", "classes": 4, "tasks": 2, "epochs": 3, "eval_every": 0}
 RUNS = {"classes": 12, "tasks": 3, "epochs": 3, "eval_every": 0}
 EVALUATED = {"classes": 15, "tasks": 3, "epochs": 1, "eval_every": 1}
+ONLINE = {"variant": "online", "classes": 10, "tasks": 2}
 
 
 def task_seconds(
@@ -49,7 +50,7 @@ def task_seconds(
     full, precision = load_images(path), "fp32" if side == AVALANCHE else side
     train, test = (Split(s.images[::stride], s.labels[::stride]) for s in (full.train, full.test))
     data = replace(full, train=train, test=test)
-    settings = resolve_settings(method, LAPTOP, chosen | {"precision": precision})
+    settings = resolve_settings(method, LAPTOP, chosen | {"precision": precision}, data=path)
     settings["threads"] = cores()
     if side == AVALANCHE:
         from avalanche_run import train_tasks
@@ -70,6 +71,11 @@ def training(side: str, path: str, workers: int, _: int) -> dict[str, float]:
 
 def evaluated(side: str, path: str, workers: int, _: int) -> dict[str, float]:
     return {"finetune": sum(task_seconds(side, "finetune", EVALUATED, path, workers))}
+
+
+def online(side: str, path: str, workers: int, _: int) -> dict[str, float]:
+    """The first two tasks of the online protocol, which are 500 steps."""
+    return {"er": sum(task_seconds(side, "er", ONLINE, path, workers))}
 
 
 def runs(side: str, path: str, workers: int, seed: int) -> dict[str, float]:
@@ -100,7 +106,7 @@ def in_a_new_process(work: Callable[..., dict[str, float]], *arguments: object) 
 
 
 def main() -> None:
-    workloads = {work.__name__: work for work in (training, runs, evaluated)}
+    workloads = {work.__name__: work for work in (training, online, runs, evaluated)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", choices=workloads)
     parser.add_argument("data", help="CIFAR-100's path")
