@@ -15,7 +15,6 @@ from cilrepro.training import stepper
 from cilrepro.training.hardware import Hardware
 
 STEPS = [  # a method, its network, the steps to time, and further settings
-    ("mitm", "resnet18", 4, {}),
     ("mitm", "resnet18-slim", 20, {}),
     ("mitm", "resnet10-small", 157, {}),
     ("er", "resnet18-slim", 100, {"variant": "online"}),

@@ -85,7 +85,8 @@ experiments:
   mitm-lambda-2.0: {title: "MITM, lambda 2.0", method: mitm, benchmark: cifar100-10, settings: {lambda: 2.0}}
 
   # Eq. 6 as a mean over the old classes, the other reading. LwF-SS has the same term, so a true
-  # reading has to fit its published row too. The last four schedules are the test of scale.
+  # reading has to fit its published row too. The runs at 6, 20, 50 and 100 epochs show whether
+  # MITM's lead grows with the schedule.
   mitm-norm-old: {title: "MITM, Eq. 6 as a mean", method: mitm, benchmark: cifar100-10, settings: {trailing_norm: old}, min_acc: true}
   lwf-ss-norm-old: {title: "LwF-SS, Eq. 6 as a mean", method: lwf-ss, benchmark: cifar100-10, settings: {trailing_norm: old}, min_acc: true}
   mitm-short: {title: "MITM, Eq. 6 as a mean", method: mitm, benchmark: cifar100-10, settings: {trailing_norm: old}, budget: short}
@@ -101,7 +102,7 @@ experiments:
   mitm-norm-task: {title: MITM, method: mitm, benchmark: cifar100-10, min_acc: true}
   mitm-norm-task-fifth: {title: MITM, method: mitm, benchmark: cifar100-10, min_acc: true, budget: fifth}
 
-  # Another open reading, as one change on top of that one.
+  # MITM with a new leading network for each task. All else is as in `mitm-norm-task-fifth`.
   mitm-leader-reset: {title: "MITM, a new leading network for each task", method: mitm, benchmark: cifar100-10,
     settings: {leading_at_boundary: reset}, budget: fifth}
 

@@ -44,7 +44,7 @@ sections:
 # An experiment that this file does not mention is the user's own, and gets a table of its own.
 tables:
   mitm-1:
-    title: "MITM, Table 1: exemplar-free cold start on CIFAR-100 in 10 steps"
+    title: "MITM, Table 1: exemplar-free cold start on CIFAR-100 in 10 tasks"
     rows:
       cifar100-10:
         Joint training: joint
@@ -56,7 +56,7 @@ tables:
         LwF+LDC: lwf-ldc
         MITM: mitm
   mitm-2:
-    title: "MITM, Table 2: exemplar-free cold start on Tiny ImageNet in 10 steps"
+    title: "MITM, Table 2: exemplar-free cold start on Tiny ImageNet in 10 tasks"
     rows:
       tinyimagenet-10:
         Joint training: joint-tinyimagenet
@@ -67,7 +67,7 @@ tables:
         LwF+LDC: lwf-ldc-tinyimagenet
         MITM: mitm-tinyimagenet
   mitm-3:
-    title: "MITM, Table 3: exemplar-free cold start on CIFAR-100 in 20 steps"
+    title: "MITM, Table 3: exemplar-free cold start on CIFAR-100 in 20 tasks"
     rows:
       cifar100-20:
         Joint training: joint-20-steps
@@ -94,7 +94,7 @@ tables:
         lambda 1.2: mitm-lambda-1.2
         lambda 2.0: mitm-lambda-2.0
   mitm-6:
-    title: "MITM, Table 6: cold start with exemplars on CIFAR-100 in 10 steps"
+    title: "MITM, Table 6: cold start with exemplars on CIFAR-100 in 10 tasks"
     rows:
       cifar100-10-buffer500:
         DER: der-buffer500
@@ -296,7 +296,7 @@ tables:
       BSCE: [murata-2, none]
       BSCE + framework: [murata-2, SSL + AM + AwKD]
   further:
-    title: "Further experiments on CIFAR-100 in 10 steps, at the scale of MITM's Table 1"
+    title: "Further experiments on CIFAR-100 in 10 tasks, at the scale of MITM's Table 1"
     metrics: [faa, aia, forgetting, min_acc, fa_sigma]
     rows:
       cifar100-10:
@@ -310,7 +310,7 @@ tables:
         BSCE: bsce-50+5
         BSCE + original SE: bsce-se
   classifiers:
-    title: "Final accuracy of each method under each classifier, on CIFAR-100 in 10 steps"
+    title: "Final accuracy of each method under each classifier, on CIFAR-100 in 10 tasks"
     metrics: [faa_own, faa_class_mean, faa_ridge, faa_gaussian, faa_gaussian_unmoved]
     rows:
       cifar100-10:
@@ -319,7 +319,7 @@ tables:
         MITM: mitm-classifiers
         MITM+: mitm-plus
   later-methods:
-    title: "Later exemplar-free methods on CIFAR-100 in 10 steps"
+    title: "Later exemplar-free methods on CIFAR-100 in 10 tasks"
     metrics: [faa, aia, forgetting, fa_sigma]
     rows:
       cifar100-10:
@@ -350,7 +350,7 @@ tables:
         MITM: mitm-whole
         MITM+: mitm-plus-whole
   mitm-plus-ablation:
-    title: "MITM+ without each of its parts, on CIFAR-100 in 10 steps"
+    title: "MITM+ without each of its parts, on CIFAR-100 in 10 tasks"
     metrics: [faa, aia, forgetting, fa_sigma]
     rows:
       cifar100-10:
@@ -374,7 +374,7 @@ tables:
         DPCR: dpcr-tinyimagenet
         MITM+: mitm-plus-tinyimagenet
   frozen:
-    title: "Frozen backbones on CIFAR-100 in 10 steps"
+    title: "Frozen backbones on CIFAR-100 in 10 tasks"
     metrics: [faa, aia]
     rows:
       cifar100-10-shuffled:
@@ -388,7 +388,7 @@ tables:
       Ridge: [ranpac-1, Ridge]
       RanPAC without an adapter: [ranpac-1, RanPAC without an adapter]
   online:
-    title: "Online learning on CIFAR-100 in 20 steps"
+    title: "Online learning on CIFAR-100 in 20 tasks"
     metrics: [faa]
     rows:
       cifar100-20-online:
@@ -414,9 +414,9 @@ tables:
 
 # What a benchmark is called in a table that has several.
 headings:
-  cifar100-10: CIFAR-100, 10 steps
-  cifar100-20: CIFAR-100, 20 steps
-  tinyimagenet-10: Tiny ImageNet, 10 steps
+  cifar100-10: CIFAR-100, 10 tasks
+  cifar100-20: CIFAR-100, 20 tasks
+  tinyimagenet-10: Tiny ImageNet, 10 tasks
   cifar100-10-buffer500: 500 exemplars
   cifar100-10-buffer200: 200 exemplars
   cifar100-50+5: CIFAR-100, 50+5
@@ -467,13 +467,13 @@ figures:
 # the test at smaller scales, and the largest that has run gives the verdict. The page opens with the
 # `main` claims.
 claims:
-  - text: MITM ends highest of the methods that store no image.
+  - text: MITM ends above the six rivals of its Table 1.
     main: true
     source: MITM, Table 1
     metric: faa
     higher: [mitm]
     lower: [ewc, lwf, dmc, fetril, efc, lwf-ldc]
-  - text: On CIFAR-100 in 10 steps, MITM has the highest AIA.
+  - text: On CIFAR-100 in 10 tasks, MITM has the highest AIA.
     source: MITM, Table 1
     metric: aia
     higher: [mitm]
@@ -519,27 +519,27 @@ claims:
     pairs:
       - [efc-tinyimagenet, mitm-tinyimagenet]
       - [mitm-tinyimagenet, joint-tinyimagenet]
-  - text: In 20 steps, MITM has the highest FAA.
+  - text: In 20 tasks, MITM has the highest FAA.
     source: MITM, Table 3
     metric: faa
     higher: [mitm-20-steps]
     lower: [ewc-20-steps, lwf-20-steps, fetril-20-steps, efc-20-steps]
-  - text: In 20 steps, MITM has the highest AIA.
+  - text: In 20 tasks, MITM has the highest AIA.
     source: MITM, Table 3
     metric: aia
     higher: [mitm-20-steps]
     lower: [ewc-20-steps, lwf-20-steps, fetril-20-steps, efc-20-steps]
-  - text: In 20 steps, MITM forgets less than EFC.
+  - text: In 20 tasks, MITM forgets less than EFC.
     source: MITM, Table 3
     metric: forgetting
     higher: [efc-20-steps]
     lower: [mitm-20-steps]
-  - text: In 20 steps, MITM has less task bias than EFC.
+  - text: In 20 tasks, MITM has less task bias than EFC.
     source: MITM, Table 3
     metric: fa_sigma
     higher: [efc-20-steps]
     lower: [mitm-20-steps]
-  - text: MITM and EFC both have a lower FAA in 20 steps than in 10.
+  - text: MITM and EFC both have a lower FAA in 20 tasks than in 10.
     source: MITM, Table 3
     metric: faa
     pairs:
@@ -554,7 +554,7 @@ claims:
     smaller:
       - {higher: [mitm-table4], lower: [lwf-ss-table4]}
       - {higher: [mitm], lower: [lwf-ss]}
-  - text: MITM also ends above LwF-SS's stronger reading.
+  - text: MITM still leads if LwF-SS uses its own best reading of Eq. 6.
     main: true
     source: MITM, Table 4
     metric: faa
@@ -688,7 +688,7 @@ claims:
     higher: [mitm-replay-buffer200]
     lower: [mitm]
   # The paper judges gaps by eye. The line at 2 points is ours.
-  - text: MITM's old tasks do not dip when a new one starts.
+  - text: MITM's old tasks dip by under 2 points when a new one starts.
     main: true
     source: MITM, Figure 2
     metric: stability_gap
@@ -727,7 +727,7 @@ claims:
     higher: [lwf]
     lower: [lwf-ss]
 
-  - text: The framework raises the average accuracy of BSCE.
+  - text: Self-supervision and attention raise the average accuracy of the baseline BSCE.
     main: true
     source: Murata, Table 1
     metric: aia
@@ -735,7 +735,7 @@ claims:
     lower: [bsce-long]
     smaller:
       - {higher: [bsce-framework-50+5], lower: [bsce-50+5]}
-  - text: The framework helps all four base methods on CIFAR-100 50+5.
+  - text: Murata's additions help all four baselines on CIFAR-100 in 6 tasks.
     main: true
     source: Murata, Table 1
     metric: aia

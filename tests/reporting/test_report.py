@@ -150,11 +150,11 @@ def test_tables_show_ours_beside_the_published_and_say_what_made_them(report):
     ("claim", "verdict"),
     [
         ("MITM ends more accurate than its baseline LwF-SS.", "holds"),
-        ("MITM's old tasks do not dip when a new one starts.", "does not hold"),
+        ("MITM's old tasks dip by under 2 points when a new one starts.", "does not hold"),
         ("MITM's min-ACC exceeds LwF-SS's.", "only a bound"),
         ("MITM has less task bias than logit distillation.", "not run"),
         ("The framework raises BSCE's accuracy on the first task.", "holds"),
-        ("The framework helps all four base methods on CIFAR-100 50+5.", "not run"),
+        ("Murata's additions help all four baselines on CIFAR-100 in 6 tasks.", "not run"),
     ],
 )
 def test_claims_are_judged_from_the_runs_and_open_the_page(report, page, claim, verdict):

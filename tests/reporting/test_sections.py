@@ -111,7 +111,7 @@ def test_a_section_shows_its_table_apart_with_sources_and_verdicts(beyond):
         ["Frozen ridge", "ours", "93.00 †", "91.50"],
         ["", "published", "92.20", ""],
     ]
-    assert table.notes[0].endswith("except for 1 value that we ran in full.")
+    assert table.notes[0].endswith("except for 1 value of other papers, run in full.")
     assert {
         "Frozen ridge, FAA: outside tolerance "
         "(+0.80 from the published value, with ± 0.5 allowed).",
@@ -122,7 +122,10 @@ def test_a_section_shows_its_table_apart_with_sources_and_verdicts(beyond):
     before, section = render_page(report, []).split('<details class="part" id="section-1">')
     assert 'id="table-newer"' in section.split("</details>")[0]
     assert 'id="table-newer"' not in before
-    assert '<a href="#table-newer">Frozen ridge</a> 93.0 (published 92.2)' in before
+    assert (
+        '<a href="#table-newer">Frozen ridge</a> 93.0 (published 92.2, outside tolerance)' in before
+    )
+    assert "from other papers (1 seed):" in before
     assert "<h2>Beyond &lt;b&gt;</h2>" in section and ">Beyond &lt;b&gt;</a>" in before
     before, section = committed_tables(beyond).split("\n## Beyond \\<b\\>\n")
     assert (

@@ -46,5 +46,5 @@ def test_mitm_s_lead_is_also_given_over_the_stronger_reading_of_lwf_ss(built):
     report = built[0]
     (note,) = [note for note in report.tables["mitm-lead"].notes if "lead" in note]
     assert "+10.0 ± 2.8" in note and "+4.0 ± 2.8" in note
-    (stronger,) = [each for each in report.findings if "stronger reading" in each.claim]
+    (stronger,) = [each for each in report.findings if "best reading" in each.claim]
     assert "+4.0 ± 2.8" in stronger.evidence

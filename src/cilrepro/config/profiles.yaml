@@ -1,5 +1,5 @@
 # How far each profile scales the papers down. Every method starts from its published recipe.
-#   epoch_share, lr_factor  multiply the recipe's epochs and learning rates, the latter up to 0.1
+#   epoch_share, lr_factor  multiply the recipe's epochs and learning rates. No rate is raised above 0.1
 #   settings                apply to every run
 #   methods                 apply to one method's runs
 #   exact_min_acc           evaluate after every step wherever a table reports min-ACC
@@ -45,7 +45,7 @@ laptop:
   lr_factor: 3
   settings: {backbone: resnet10-small, threads: 1, eval_every: 314, eval_dense: 4}
   methods:  # a short schedule starves these of steps
-    efc: {lr: 0.0017}  # Adam's published rate, over the share of the epochs
+    efc: {lr: 0.0017}  # the published 1e-4 divided by 0.06, so that rate × epochs stays as published
     dmc: {student_batch_size: 32}
     lwf-ldc: {batch_size: 64}
     dpcr: {batch_size: 64}

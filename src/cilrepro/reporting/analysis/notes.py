@@ -40,7 +40,7 @@ def headnote(provenance: Provenance, cells: pd.DataFrame) -> str:
         )
     text += " The published values are shown for orientation only"
     if len(full):
-        text += f", except for {counted(len(full), 'value')} that we ran in full"
+        text += f", except for {counted(len(full), 'value')} of other papers, run in full"
     return f"{text}."
 
 

@@ -109,7 +109,10 @@ class Provenance:
     def length(self, names: Iterable[str]) -> str:
         """The schedules and seeds alone."""
         ran = self.ran(names)
-        return f"{_epochs(self._specs(ran))}; {summarise(map(self.repeats, ran))}" if ran else ""
+        return f"{_epochs(self._specs(ran))}; {self.seeds(ran)}" if ran else ""
+
+    def seeds(self, names: Iterable[str]) -> str:
+        return summarise(map(self.repeats, names))
 
     def repeats(self, name: str) -> Repeats:
         return Repeats.of(self.results.specs(name))

@@ -63,9 +63,8 @@ def _text(report: ReportData) -> str:
     parts = [
         f"# The recorded {profile} results\n",
         f"{headnote(report.provenance, report.cells)}\n",
-        "`cilrepro record` wrote this file from the dumps beside it. It does not say whether the "
-        f"code has changed since: `cilrepro report --profile {profile}` marks the stale runs, "
-        "and adds each run's settings.\n",
+        "`cilrepro record` wrote this file from the dumps beside it. For each run's settings, and "
+        f"to see whether it is stale, run `cilrepro report --profile {profile}`.\n",
     ]
     parts += [*_verdict(report), *_figures(report)]
     apart = report.layout.section_tables
@@ -82,7 +81,10 @@ def _text(report: ReportData) -> str:
 
 
 def _verdict(report: ReportData) -> list[str]:
-    parts = []
+    main = [each for each in report.findings if each.main]
+    used = {claim.metric for claim in report.layout.claims if claim.main}
+    terms = [term.sentence for metric, term in TERMS.items() if metric in used]
+    parts = [markdown(" ".join([*terms, _legend(main)])) + "\n"] if main else []
     for each in Summary.all(report):
         parts.append(f"## {markdown(each.name)}\n")
         theirs = f" The paper's: {each.paper.scale}." if each.paper else ""
@@ -97,9 +99,10 @@ def _verdict(report: ReportData) -> list[str]:
     if found := reproduced(report):
         rows = [
             [c.label, LABELS[c.metric], f"{c.mean:.1f}", f"{c.published:.1f}", c.verdict]
+            + [report.provenance.scale([c.experiment])]
             for c in found
         ]
-        header = ["Method", "Metric", "Ours", "Published", "Outcome"]
+        header = ["Method", "Metric", "Ours", "Published", "Outcome", "Scale"]
         parts += ["## Run at the published scale\n", markdown_table([header, *rows])]
     return parts
 
@@ -120,19 +123,21 @@ def _figures(report: ReportData) -> list[str]:
 def _claims(report: ReportData) -> list[str]:
     if not report.findings:
         return []
-    legend = LEGEND[SAMPLE]
-    if any(each.readings for each in report.findings):
-        legend += f" {READING} marks a verdict that depends on our reading of the paper."
     parts = [
         "## All claims\n",
         "A verdict speaks of its scale alone. ≤ and ≥ mark bounds: some training steps were not "
-        f"followed by a test. {legend}\n",
+        f"followed by a test. {_legend(report.findings)}\n",
     ]
     for verdict in VERDICTS:
         if found := [each for each in report.findings if each.verdict == verdict]:
             rows = [["Claim", "Source", "Evidence", "Scale", "At other scales"], *map(_row, found)]
             parts += [f"### {verdict.capitalize()}: {len(found)}\n", markdown_table(rows)]
     return parts
+
+
+def _legend(findings: list[Finding]) -> str:
+    reading = f" {READING} marks a verdict that depends on our reading of the paper."
+    return LEGEND[SAMPLE] + reading * any(each.readings for each in findings)
 
 
 def _marks(finding: Finding) -> str:
