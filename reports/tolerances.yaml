@@ -577,3 +577,7 @@ recorded:
       seeds: 3
       metrics: {faa: [64.07, 6.85], aia: [73.94, 4.77], forgetting: [9.19, 0.35], min_acc: [64.72, 6.37], fa_sigma: [8.47, 3.7], first_task_acc: [77.88, 3.04], new_task_acc: [70.57, 7.92], last_acc: [64.07, 6.85]}
       kernels: {method: icarl, count: 4, seeds: [0], metrics: {faa: [69.32, 1.6], aia: [78.61, 1.05], forgetting: [10.51, 0.92], fa_sigma: [6.45, 0.87]}}
+    mitm-replay-online:
+      seeds: 3
+      metrics: {faa: [22.45, 2.45], aia: [42.28, 1.56], forgetting: [47.39, 3.45], min_acc: [14.11, 2.61], fa_sigma: [19.81, 1.59], first_task_acc: [29.55, 3.23], new_task_acc: [66.16, 1.61], last_acc: [22.45, 2.45]}
+      kernels: {method: mitm-replay, count: 4, seeds: [0], metrics: {faa: [23.9, 1.55]}}

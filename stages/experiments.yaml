@@ -245,3 +245,5 @@ experiments:
   er-ace-online: {title: ER-ACE, method: er-ace, benchmark: cifar100-20-online}
   ss-il-online: {title: SS-IL, method: ss-il, benchmark: cifar100-20-online}
   der++-online: {title: DER++, method: der++, benchmark: cifar100-20-online}
+  # MITM under the same protocol, for which no value is published.
+  mitm-replay-online: {title: MITM with replay, method: mitm-replay, benchmark: cifar100-20-online, budget: online-ours}

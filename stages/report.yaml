@@ -397,6 +397,7 @@ tables:
         ER-ACE: er-ace-online
         SS-IL: ss-il-online
         DER++: der++-online
+        MITM with replay: mitm-replay-online
     beside:
       One shuffled pass: [caccia-2, One shuffled pass]
       ER: [caccia-2, ER]

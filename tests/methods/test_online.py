@@ -105,7 +105,14 @@ def test_icarl_predicts_by_the_mean_of_its_exemplars_unit_features():
 @pytest.mark.parametrize("profile", ["quick", "laptop", "slim", "paper"])
 @pytest.mark.parametrize(
     ("method", "lr"),
-    [("er", 0.1), ("er-ace", 0.1), ("ss-il", 0.01), ("der++", 0.01), ("joint", 0.01)],
+    [
+        ("er", 0.1),
+        ("er-ace", 0.1),
+        ("ss-il", 0.01),
+        ("der++", 0.01),
+        ("joint", 0.01),
+        ("mitm-replay", 0.01),
+    ],
 )
 def test_no_profile_scales_the_protocol_down_on_real_data(method, lr, profile):
     found = settings_of(Experiment(method, "cifar100", load_profile(profile), {"flag": ONLINE}))

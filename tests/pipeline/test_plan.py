@@ -53,7 +53,7 @@ def plan_on_digits(monkeypatch):
 def test_the_paper_profile_is_section_4_1(paper):
     seeds = {name: [spec.seed for spec in specs] for name, specs in paper.items()}
     online = [seeds.pop(name) for name in paper if name.endswith("-online")]
-    assert online == [[0, 1, 2, 3, 4]] * 5
+    assert online == [[0, 1, 2, 3, 4]] * 5 + [[0, 1, 2]]
     fewer = [name for name in seeds if seeds[name] != [0, 1, 2]]
     assert fewer == ["mitm-short", "lwf-ss-short", "mitm-half", "lwf-ss-half"]  # in no table
     for name in ("mitm", "lwf-ss", "logit-distillation", "joint", "ewc", "lwf", "dmc"):

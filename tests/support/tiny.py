@@ -26,7 +26,7 @@ FORMS = [
     "bsce framework=true attention=original",
     "podnet framework=true",
     "co2l framework=true",
-    *(f"{name} variant=online" for name in ("er-ace", "der++")),
+    *(f"{name} variant=online" for name in ("er-ace", "der++", "mitm-replay")),
 ]
 METHODS = [*built_in(), *FORMS, EXAMPLE, str(Path(__file__).parents[2] / "examples/class_means.py")]
 

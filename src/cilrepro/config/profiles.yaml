@@ -65,6 +65,7 @@ laptop:
       settings: {epochs: 20, eval_every: 785, min_acc_scan: true}
       methods: {efc: {lr: 0.0005}}
     online: {seeds: [0, 1, 2, 3, 4]}
+    online-ours: {seeds: [0, 1, 2]}
     larger-fifth: {epoch_share: 0.2, lr_factor: 1, settings: {backbone: resnet10-medium, eval_every: 0}}
     larger: {epoch_share: 1.0, lr_factor: 1, settings: {backbone: resnet10-medium, eval_every: 0}}
 

@@ -6,6 +6,7 @@ has no place. Its softmax here covers all classes seen.
 
 from copy import deepcopy
 from functools import partial
+from typing import ClassVar
 
 import torch
 from torch import Tensor
@@ -20,6 +21,7 @@ from cilrepro.core import (
     Method,
     OnlineSettings,
     Phase,
+    Recipe,
     ReplayBuffer,
     Setup,
     Task,
@@ -31,7 +33,7 @@ from cilrepro.methods.shared.trailing import LeadingSettings, trailing_loss
 
 class MITMReplay(Method):
     class Settings(OnlineSettings, LeadingSettings, BufferSettings):
-        pass
+        online_recipe: ClassVar[Recipe] = {"lr": 0.01}  # chosen on validation images
 
     settings: Settings
     separated_softmax = True
