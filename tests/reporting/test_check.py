@@ -249,7 +249,7 @@ def test_a_fresh_clone_passes_with_no_report_and_says_that_it_reran_nothing(one,
 
 @pytest.mark.tools
 def test_mitm_without_its_trailing_loss_fails(one):
-    shutil.copytree(ROOT / "src", one / "src")
+    shutil.copytree(ROOT / "src", one / "src", ignore=shutil.ignore_patterns("__pycache__"))
     file, guard = one / "src/cilrepro/methods/mitm.py", "if task.index > 0:"
     assert guard in file.read_text()
     file.write_text(file.read_text().replace(guard, "if False:"))

@@ -24,7 +24,7 @@ def published_values(spec: RunSpec) -> dict[str, Published]:
     """By metric. There are none for a run that differs in its images or in any setting."""
     if not _on_published_images(spec):
         return {}
-    project = Project.at(template_root(), Params(), load_profile("paper"))
+    project = Project.at(template_root(), Params.model_validate({}), load_profile("paper"))
     layout, values = Layout.of(project), dict[str, Published]()
     cells = layout.cells(project).query("printed and origin == 'run' and experiment != ''")
     repeated = [n for n in cells["experiment"].unique() if _repeats(spec, project.experiments[n])]
