@@ -8,9 +8,13 @@ from support.dumps import contents_of, declare, dump, gathered, images
 from support.projects import edit_yaml
 
 from cilrepro.config.project import Project
+from cilrepro.evaluation.schedule import EvalSchedule
 from cilrepro.evaluation.table import MixedRuns, build_table
 from cilrepro.pipeline.init import write_project
 from cilrepro.reporting.render.recorded_tables import write_tables
+from cilrepro.store.spec import INCIDENTAL
+from cilrepro.training.hardware import NumericSettings
+from cilrepro.training.task_models import KeepSettings
 
 RELABELLED = {"data": images("pets", fingerprint="other")}
 
@@ -49,6 +53,11 @@ def test_a_copy_of_a_run_is_no_further_seed(pets):
     shutil.copytree(*(pets.output("train") / f"mine/seed-{seed}" for seed in (0, 1)))
     with pytest.raises(MixedRuns, match="seed-0 and seed-1"):
         build_table(gathered(pets), ["mine"], ["faa"])
+
+
+def test_every_setting_of_how_a_run_is_computed_or_watched_may_differ():
+    groups = (EvalSchedule, NumericSettings, KeepSettings)
+    assert {name for group in groups for name in group.names()} == INCIDENTAL
 
 
 def test_seeds_that_were_only_evaluated_differently_are_averaged_to_a_bound(pets):

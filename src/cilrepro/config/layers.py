@@ -23,7 +23,7 @@ from cilrepro.datasets.named import NAMED
 from cilrepro.errors import UserError, unknown
 from cilrepro.evaluation.schedule import EvalSchedule
 from cilrepro.settings import FrozenModel
-from cilrepro.store.spec import Choice, Origin
+from cilrepro.store.spec import INCIDENTAL, Choice, Origin
 from cilrepro.training.classifiers import ClassifierSettings
 from cilrepro.training.hardware import NumericSettings
 from cilrepro.training.least_steps import StepSettings
@@ -38,8 +38,6 @@ OPTIONAL: tuple[type[FrozenModel], ...] = (
     KeepSettings,
     InputSettings,
 )
-# Two runs that differ only in these are the same experiment.
-INCIDENTAL = (*EvalSchedule.names(), *NumericSettings.names(), *KeepSettings.names())
 _FLAGS = {
     "seed": "Use --seed, or in a pipeline the key seeds",
     "image_size": "Use --image-size, or in a pipeline a benchmark's key image_size",

@@ -6,10 +6,8 @@ from typing import NamedTuple
 
 from cilrepro.errors import UserError
 from cilrepro.evaluation.results import Results
-from cilrepro.store.spec import RunSpec
+from cilrepro.store.spec import INCIDENTAL, RunSpec
 
-# These decide how a run is computed or watched, and not what it learns.
-_INCIDENTAL = {"eval_every", "eval_dense", "min_acc_scan", "threads", "precision", "keep_tasks"}
 _REMEDY = "Train them again with `dvc repro`, or delete the outdated dumps."
 
 
@@ -49,7 +47,7 @@ def _value(results: Results, name: str, metric: str) -> Value:
 def _require_repeats(results: Results, name: str) -> None:
     """An experiment's runs may differ in their seeds, and in class orders that it repeats over."""
     runs, specs = results.of(name)["run"].tolist(), results.specs(name)
-    free = _INCIDENTAL | ({"class_order"} if all("-order-" in run for run in runs) else set())
+    free = INCIDENTAL | ({"class_order"} if all("-order-" in run for run in runs) else set())
     named: dict[object, str] = {}
     for run, spec in zip(runs, specs, strict=True):
         if (twin := named.setdefault((spec.seed, *spec.class_order), run)) != run:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from cilrepro.config.experiment import Experiment
-from cilrepro.config.layers import INCIDENTAL, settings_of
+from cilrepro.config.layers import settings_of
 from cilrepro.config.params import Params
 from cilrepro.config.profiles import load_profile
 from cilrepro.config.project import Project
@@ -12,7 +12,7 @@ from cilrepro.pipeline.init import template_root
 from cilrepro.reporting.analysis.layout import Layout
 from cilrepro.reporting.analysis.provenance import whole
 from cilrepro.reporting.analysis.published import FIRST_HAND
-from cilrepro.store.spec import RunSpec
+from cilrepro.store.spec import INCIDENTAL, RunSpec
 
 
 class Published(NamedTuple):

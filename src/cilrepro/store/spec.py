@@ -15,6 +15,9 @@ Origin = Literal["recipe", "profile", "benchmark", "params", "experiment", "flag
 # These say how a run was asked for, and what its inputs were called there. Experiments that share
 # a run each have their own.
 LABELS = ("method", "files", "data", "auxiliary", "origins", "asked", "departures", "changes")
+# These settings decide how a run is computed or watched, and not what it learns. Two runs that
+# differ only in them are the same experiment.
+INCIDENTAL = {"eval_every", "eval_dense", "min_acc_scan", "threads", "precision", "keep_tasks"}
 
 
 class Choice(NamedTuple):

@@ -97,10 +97,16 @@ def _verdict(report: ReportData) -> list[str]:
         if rows:
             parts.append(markdown_table([["Main claim", "Outcome", "Evidence", "Scale"], *rows]))
     if found := reproduced(report):
-        scales = (report.provenance.scale([c.experiment]) for c in found)
         rows = [
-            [c.label, LABELS[c.metric], f"{c.mean:.1f}", f"{c.published:.1f}", c.verdict, scale]
-            for c, scale in zip(found, scales, strict=True)
+            [
+                cell.label,
+                LABELS[cell.metric],
+                f"{cell.mean:.1f}",
+                f"{cell.published:.1f}",
+                cell.verdict,
+                report.provenance.scale([cell.experiment]),
+            ]
+            for cell in found
         ]
         header = ["Method", "Metric", "Ours", "Published", "Outcome", "Scale"]
         parts += ["## Run at the published scale\n", markdown_table([header, *rows])]
