@@ -48,3 +48,14 @@ def test_mitm_s_lead_is_also_given_over_the_stronger_reading_of_lwf_ss(built):
     assert "+10.0 ± 2.8" in note and "+4.0 ± 2.8" in note
     (stronger,) = [each for each in report.findings if "best reading" in each.claim]
     assert "+4.0 ± 2.8" in stronger.evidence
+
+
+def test_a_side_study_that_would_only_repeat_a_paper_s_rows_is_left_out(tmp_path, monkeypatch):
+    monkeypatch.chdir(declarations(tmp_path))
+    project = Project.open("slim")
+    for name in project.wanted:
+        dump(project, name, 0, 40)
+    report = contents_of(project)
+    assert list(report.tables) == ["mitm-1", "mitm-4", "mitm-lead"]
+    assert list(report.layout.figures) == ["stability-gap", "task-heatmaps"]
+    assert [section.title for section in report.layout.sections] == ["Side studies"]

@@ -151,21 +151,31 @@ class Layout(FrozenModel):
         }
 
     def selected(self, project: Project) -> Self:
-        """Without the claims, figures, papers and sections that `only` leaves nothing of."""
+        """Without the parts that `only` leaves nothing of.
+
+        A section's table or figure must also add an experiment to those in the papers' tables.
+        """
         wanted = set(project.wanted)
         if len(wanted) == len(project.experiments):
             return self
         claims = [left for claim in self.claims if (left := claim.within(wanted))]
+        apart = self.section_tables
+        further = wanted - {name for place, name in self.placed().items() if place[0] not in apart}
         figures = {
-            figure: kept
+            figure: [name for name in names if name in wanted]
             for figure, names in self.figures.items()
-            if (kept := [name for name in names if name in wanted])
+            if set(names) & (wanted if figure in self.main_figures else further)
         }
-        tables = {place[0] for place, name in self.placed().items() if name in wanted}
+        tables = {
+            name: table
+            for name, table in self.tables.items()
+            if set(table.experiments()) & (further if name in apart else wanted)
+        }
         sources = {claim.source.partition(",")[0] for claim in claims}
         kept_parts = {
             "claims": claims,
             "figures": figures,
+            "tables": tables,
             "papers": {name: paper for name, paper in self.papers.items() if name in sources},
             "sections": [s for s in self.sections if {*s.tables, *s.figures} & {*tables, *figures}],
         }
