@@ -94,6 +94,22 @@ def test_a_log_gets_few_lines_however_many_runs_there_are(capsys, runs, lines):
     assert len(log) == lines and log[-1].startswith(f"[{runs}/{runs}]")
 
 
+def test_the_runs_take_turns_to_break_a_log_s_silence(capsys, monkeypatch):
+    clock = [0]
+    monkeypatch.setattr("cilrepro.launch.progress.monotonic", lambda: clock[0])
+
+    def events():
+        for step in range(1, 8):
+            clock[0] += 121 * (step > 2)  # so it is always `first` that ends a silence
+            yield Event("first", Progress(1, 1, step, 50, {}))
+            if step < 6:
+                yield Event("second", Progress(1, 1, step, 50, {}), ended=step == 5)
+
+    show_progress(events(), 2)
+    log = re.findall(r"(\w+): step (\d)", capsys.readouterr().err)
+    assert log[2:] == [("first", "3"), ("second", "3"), *(("first", step) for step in "567")]
+
+
 def test_a_terminal_gets_one_bar_and_no_lines(capsys, monkeypatch):
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm")

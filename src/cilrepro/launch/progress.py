@@ -23,6 +23,7 @@ def show_progress(
     """Consumes the events of `runs` runs. Raises at the end if any of them failed."""
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
     shares: dict[str, float] = {}  # of each run's work that is done
+    unsaid: dict[str, str] = {}  # each unfinished run's newest line, the longest unlogged first
     failures, ended, said, drawn = [], 0, monotonic(), 0.0
     with _bar(console) as display:
         bar = display.add_task("", total=runs, count=f"0/{runs} runs")
@@ -43,10 +44,15 @@ def show_progress(
                     worth_a_line = ended % ceil(runs / _LINES) == 0 or ended == runs
                 else:
                     worth_a_line = is_new and runs <= _LINES
-                logged = worth_a_line or monotonic() - said > _SILENCE
-                if event.error or event.notice or (logged and not console.is_terminal):
-                    console.print(line)
+                unsaid[event.label], logs = line, not console.is_terminal
+                if event.error or event.notice or (logs and worth_a_line):
+                    console.print(unsaid.pop(event.label))
                     said = monotonic()
+                elif logs and monotonic() - said > _SILENCE:
+                    console.print(unsaid.pop(next(iter(unsaid))))
+                    said = monotonic()
+                if event.ended:
+                    unsaid.pop(event.label, None)
                 shares[event.label] = max(_share(event), shares.get(event.label, 0))
                 if event.ended or monotonic() - drawn > _FRAME:
                     done, count, drawn = sum(shares.values()), f"{ended}/{runs} runs", monotonic()
