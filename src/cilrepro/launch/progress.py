@@ -22,6 +22,7 @@ def show_progress(
 ) -> None:
     """Consumes the events of `runs` runs. Raises at the end if any of them failed."""
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+    logs = not console.is_terminal
     shares: dict[str, float] = {}  # of each run's work that is done
     unsaid: dict[str, str] = {}  # each unfinished run's newest line, the longest unlogged first
     failures, ended, said, drawn = [], 0, monotonic(), 0.0
@@ -31,7 +32,7 @@ def show_progress(
         def draw_extraction(title: str, done: int, total: int) -> None:
             display.update(bar, description=f"{title}: {done:,}/{total:,} images", refresh=True)
 
-        token = BAR.set(draw_extraction if console.is_terminal else None)
+        token = BAR.set(None if logs else draw_extraction)
         try:
             for event in events:
                 line, is_new = f"{event.label}: {_state(event)}", event.label not in shares
@@ -44,12 +45,10 @@ def show_progress(
                     worth_a_line = ended % ceil(runs / _LINES) == 0 or ended == runs
                 else:
                     worth_a_line = is_new and runs <= _LINES
-                unsaid[event.label], logs = line, not console.is_terminal
-                if event.error or event.notice or (logs and worth_a_line):
-                    console.print(unsaid.pop(event.label))
-                    said = monotonic()
-                elif logs and monotonic() - said > _SILENCE:
-                    console.print(unsaid.pop(next(iter(unsaid))))
+                unsaid[event.label] = line
+                is_due = event.error or event.notice or (logs and worth_a_line)
+                if is_due or (logs and monotonic() - said > _SILENCE):
+                    console.print(unsaid.pop(event.label if is_due else next(iter(unsaid))))
                     said = monotonic()
                 if event.ended:
                     unsaid.pop(event.label, None)
