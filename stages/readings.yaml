@@ -52,7 +52,8 @@ papers:
           It is called a slimmed ResNet-18, with no width. The network cited for it has 20
           channels, and mammoth's and EFC's have 64.
         ours: >-
-          64, to which the joint accuracy of 71.78 points. backbone=resnet18-slim gives the other.
+          64. With 20 channels (backbone=resnet18-slim), our joint training ends several points below
+          the published accuracy, as the profile slim records.
       - where: The recipe
         paper: It gives no batch size and no size of crop, and does not list its fixed class order.
         ours: "mammoth's: batches of 32 (batch_size), a padding of 4 pixels, and the order of the labels."
