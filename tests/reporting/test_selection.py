@@ -1,11 +1,13 @@
 """The report and the check of a few experiments, which `only` selects."""
 
+import json
 from contextlib import chdir
 
 import pytest
 from support.dumps import contents_of, declarations, dump, gathered
 
 from cilrepro.config.project import Project
+from cilrepro.errors import UserError
 from cilrepro.reporting.analysis.check import check_results
 from cilrepro.reporting.render.page import render_page
 
@@ -59,3 +61,29 @@ def test_a_side_study_that_would_only_repeat_a_paper_s_rows_is_left_out(tmp_path
     assert list(report.tables) == ["mitm-1", "mitm-4", "mitm-lead"]
     assert list(report.layout.figures) == ["stability-gap", "task-heatmaps"]
     assert [section.title for section in report.layout.sections] == ["Side studies"]
+    failures, _ = check_results(project, gathered(project))  # no cell has a recorded value
+    checked = {line.partition(",")[0] for line in failures if "cifar100-10" in line}
+    assert checked == set(report.cells["sheet"]) == set(report.tables)
+
+
+def test_a_selection_does_not_change_whose_an_experiment_is(tmp_path, monkeypatch):
+    monkeypatch.chdir(declarations(tmp_path))
+    claim = {"text": "It leads.", "source": "MITM, Table 1", "metric": "faa"}
+    layout = {"claims": [claim | {"higher": ["mitm"], "lower": ["ewc"]}]}
+    (tmp_path / "stages/report.yaml").write_text(json.dumps(layout))
+    (tmp_path / "params.yaml").write_text("only: [mitm, joint]")
+    project = Project.open("laptop")
+    for name in project.wanted:
+        dump(project, name, 0, 40)
+    report = contents_of(project)
+    assert not report.findings and set(report.cells["experiment"]) == {"joint"}
+
+
+def test_a_misspelt_row_is_refused_in_a_table_that_is_left_out(tmp_path, monkeypatch):
+    monkeypatch.chdir(declarations(tmp_path))
+    layout = {"tables": {"mitm-1": {"title": "One", "rows": {"cifar100-10": {"ECW": "ewc"}}}}}
+    (tmp_path / "stages/report.yaml").write_text(json.dumps(layout))
+    project = Project.open("slim")
+    dump(project, "mitm", 0, 40)
+    with pytest.raises(UserError, match="ECW"):
+        check_results(project, gathered(project))

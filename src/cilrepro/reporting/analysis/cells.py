@@ -30,7 +30,9 @@ _UPPER_LIMIT = "joint"  # it trains on all tasks at once, so it is no rival of t
 
 def judged_cells(provenance: Provenance, layout: Layout, tolerances: Tolerances) -> pd.DataFrame:
     """Every cell of the report, with our value and its verdict."""
-    cells = measure(layout.cells(provenance.project), provenance)
+    declared = layout.cells(project := provenance.project)
+    left_out = layout.tables.keys() - layout.selected(project).tables
+    cells = measure(declared[~declared["sheet"].isin(left_out)].reset_index(drop=True), provenance)
     judge = Judge(provenance, tolerances)
     columns = [field.name for field in fields(Judgement)]
     verdicts = pd.DataFrame([vars(judge.verdict(c)) for c in cells.itertuples()], columns=columns)

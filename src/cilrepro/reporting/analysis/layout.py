@@ -151,9 +151,10 @@ class Layout(FrozenModel):
         }
 
     def selected(self, project: Project) -> Self:
-        """Without the parts that `only` leaves nothing of.
+        """The parts that the report shows and the check judges, where `only` selects experiments.
 
-        A section's table or figure must also add an experiment to those in the papers' tables.
+        A table or figure stays if it has one of them. That of a side study (a `Section`) needs one
+        that is in none of the papers' tables, since it would otherwise only repeat their rows.
         """
         wanted = set(project.wanted)
         if len(wanted) == len(project.experiments):
