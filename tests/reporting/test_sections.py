@@ -145,6 +145,7 @@ def test_a_section_shows_its_table_apart_with_sources_and_verdicts(beyond):
 def test_a_table_is_called_scaled_down_only_if_one_of_its_runs_is(beyond, runs, start):
     for name, changes in runs.items():
         dump(beyond, name, 0, 92, **changes)
+    dump(beyond, "mitm", 0, 30, epochs=6)
     tables = contents_of(beyond).tables
     assert tables["newer"].notes[0].startswith(start)
     assert "scaled-down" in tables["mitm-1"].notes[0]

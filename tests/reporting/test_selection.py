@@ -44,6 +44,15 @@ def test_a_full_schedule_on_another_network_is_called_that(built):
     assert "full schedule" in headnote and "resnet18-slim" in headnote
 
 
+def test_a_table_without_runs_is_given_no_scale(tmp_path, monkeypatch):
+    monkeypatch.chdir(declarations(tmp_path))
+    project = Project.open("slim")
+    dump(project, "joint", 0, 65, backbone="resnet18-slim")
+    tables = contents_of(project).tables
+    assert "full schedule" in tables["mitm-1"].notes[0]
+    assert not any("scale" in note or "schedule" in note for note in tables["mitm-4"].notes)
+
+
 def test_mitm_s_lead_is_also_given_over_the_stronger_reading_of_lwf_ss(built):
     report = built[0]
     (note,) = [note for note in report.tables["mitm-lead"].notes if "lead" in note]

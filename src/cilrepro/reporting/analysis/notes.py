@@ -24,7 +24,9 @@ def headnote(provenance: Provenance, cells: pd.DataFrame) -> str:
     if profile.name == PAPER:
         return "Profile paper: the papers' own data, networks and schedules, except where noted."
     ran = set(cells.loc[cells["mean"].notna(), "experiment"])
-    if ran and all(map(provenance.not_scaled_down, ran - set(full))):
+    if not ran:
+        return f"Profile {profile.name}: we have no value for these rows yet."
+    if all(map(provenance.not_scaled_down, ran - set(full))):
         scale = "At the published scale" if len(full) else "Not scaled down"
         return f"{scale}: the whole data, and no departure from the recipe."
     if networks := _other_networks(provenance, ran):
